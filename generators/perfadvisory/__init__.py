@@ -1,0 +1,1 @@
+"""Benchmark results in; advisories that an operator can act on out."""

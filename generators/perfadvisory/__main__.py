@@ -1,0 +1,3 @@
+from perfadvisory.cli import main
+
+main()

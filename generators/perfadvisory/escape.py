@@ -1,0 +1,26 @@
+"""One function for each destination, so that a submitter's text stays text there."""
+
+import re
+
+_MARKDOWN = re.compile(
+    r"[\\`*\[\]<>{}|~#@$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\."
+    r"|^[-+](?=[\s-]|$)|^=|^:|(?<=^\d)[.)](?!\S)|(?<=^\d\d)[.)](?!\S)|(?<=^\d{4})[.)](?!\S)"
+)
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_NUMBER = re.compile(r"[-+]?\d+(\.\d+)?([eE][-+]?\d+)?")
+
+
+def markdown(text: str) -> str:
+    """Text for one line or table cell of Markdown, in which no Hugo shortcode can start."""
+    return _MARKDOWN.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+def spreadsheet(text: str) -> str:
+    """A CSV cell that no spreadsheet runs as a formula."""
+    risky = text.lstrip("'").startswith(("=", "+", "-", "@", "\t", "\r"))
+    return "'" + text if risky and not _NUMBER.fullmatch(text) else text
+
+
+def terminal(text: str) -> str:
+    """Text without the control characters that would steer a terminal."""
+    return _CONTROL.sub("\ufffd", text)

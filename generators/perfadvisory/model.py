@@ -1,0 +1,192 @@
+"""An advisory as it was read: typed, valid and frozen.
+
+Every tuple here is in display order, and that order never depends on the order of rows in a file.
+"""
+
+import datetime
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Literal
+
+from perfadvisory.faults import Place
+
+Better = Literal["lower", "higher"]
+Load = Literal["max", "fixed"]
+# How a number was written: exactly, as an approximation, or as a bound.
+Mark = Literal["", "~", "<", ">"]
+# Columns that split a comparison, the sweep among them, sorted by name. A sweep's value is a float.
+Settings = tuple[tuple[str, str | float], ...]
+
+DEFAULT_THRESHOLD = 2.0
+DEFAULT_TARGET = 70.0
+NOWHERE = Place("")
+
+
+class Kind(StrEnum):
+    """What a metric measures, in display order."""
+
+    THROUGHPUT = "throughput"
+    LATENCY = "latency"
+    ELAPSED = "elapsed"
+    CPU = "cpu"
+    MEMORY = "memory"
+    ERROR_RATE = "error rate"  # a share of all operations, always in %
+    ERRORS = "errors"  # a count, or a count for each second
+    OVERHEAD = "overhead"  # only ever reported
+    OTHER = "other"
+
+
+@dataclass(frozen=True, slots=True)
+class Metric:
+    """Within a scenario, all samples of one name share one Metric, and so one unit."""
+
+    name: str  # "read latency p99"
+    unit: str  # the baseline's unit, in standard spelling ("µs"); empty if none is known
+    kind: Kind
+    better: Better
+    operation: str  # the name without its statistic: "read latency"
+    statistic: str = ""  # "avg", "min", "max", or a percentile such as "p50" or "p99.9"
+    seconds: float | None = None  # the length of one unit, if it is a unit of time
+
+
+@dataclass(frozen=True, slots=True)
+class Hardware:
+    id: str
+    name: str
+    specification: tuple[tuple[str, str], ...] = ()  # (("CPU", "Intel Xeon"), ("Cores", "16"))
+
+
+@dataclass(frozen=True, slots=True)
+class Variant:
+    """What is compared. Version, hardware and nodes are set only where the variant has its own."""
+
+    id: str
+    label: str
+    version: str | None = None
+    hardware: Hardware | None = None
+    nodes: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Scenario:
+    """One set-up, with the advisory's own settings filled in. Without any, the id is "default"."""
+
+    id: str
+    label: str
+    hardware: Hardware | None = None
+    nodes: int | None = None
+    workload: str | None = None
+    load: Load | None = None
+    sweep: str | None = None  # a name in the settings of each of its samples
+    details: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    """One metric of one variant at one point. Values are finite and not negative."""
+
+    scenario: str
+    settings: Settings
+    variant: str
+    metric: Metric
+    mean: float
+    sd: float | None  # None when n is 1; exactly 0.0 when all runs are equal
+    n: int
+    mark: Mark = ""  # a bound if any run is one, else "~" if any run is approximate
+    # Label, value and mark of each run. They are empty for a summary of mean, sd and n.
+    runs: tuple[str, ...] = ()
+    values: tuple[float, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    place: Place = field(default=NOWHERE, compare=False)  # its first row
+
+
+@dataclass(frozen=True, slots=True)
+class Reported:
+    """A source's statement of a change. `low` and `high` are signed percentages; None is an open end.
+
+    "+50%" and "about +30%" have low == high. "under" and "over" speak of size: "under 5%" is
+    (None, 5) for latency and (-5, None) for throughput. "not significant" is (None, None).
+    """
+
+    scenario: str
+    variant: str
+    metric: Metric
+    text: str
+    form: Literal["exact", "about", "under", "over", "range", "not significant"]
+    low: float | None
+    high: float | None
+    place: Place = field(default=NOWHERE, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Objective:
+    """A latency objective such as "read p99 under 5 ms"."""
+
+    text: str
+    metrics: tuple[str, ...]  # the names of the latency metrics that it covers; at least one
+    seconds: float
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    publisher: str | None = None
+    authors: tuple[str, ...] = ()
+    date: str | None = None  # "2018", "2018-02" or "2018-02-24"
+    url: str | None = None  # http or https
+
+
+@dataclass(frozen=True, slots=True)
+class Revision:
+    date: datetime.date
+    note: str
+    withdrawn: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Advisory:
+    """One revision of an advisory. Every variant has every scenario, point and metric."""
+
+    id: str
+    title: str
+    database: str | None  # None only for a lone CSV
+    variants: tuple[Variant, ...]  # the baseline comes first
+    scenarios: tuple[Scenario, ...]
+    samples: tuple[Sample, ...] = ()  # by scenario, settings, metric, then variant
+    reported: tuple[Reported, ...] = ()
+    version: str | None = None
+    topics: tuple[str, ...] = ()
+    cves: tuple[str, ...] = ()
+    draft: bool = False
+    threshold: float = DEFAULT_THRESHOLD
+    target: float = DEFAULT_TARGET
+    sizing_metric: str | None = None  # the exact name of a measured or reported metric
+    objective: Objective | None = None
+    source: Source | None = None
+    notes: str = ""
+    revisions: tuple[Revision, ...] = ()  # the last one is this one
+    place: Place = field(default=NOWHERE, compare=False)  # advisory.toml, or the lone CSV
+
+    @property
+    def baseline(self) -> Variant:
+        return self.variants[0]
+
+    @property
+    def revision(self) -> int:
+        return max(1, len(self.revisions))
+
+    @property
+    def status(self) -> Literal["draft", "withdrawn", "published"]:
+        if self.revisions and self.revisions[-1].withdrawn:
+            return "withdrawn"
+        return "draft" if self.draft else "published"
+
+    @property
+    def versions(self) -> tuple[str, ...]:
+        """Every database version that was tested, the baseline's first."""
+        return tuple(dict.fromkeys(filter(None, (v.version or self.version for v in self.variants))))
+
+    @property
+    def hardware(self) -> tuple[Hardware, ...]:
+        """Every hardware configuration that was tested."""
+        used = (v.hardware or s.hardware for s in self.scenarios for v in self.variants)
+        return tuple(dict.fromkeys(filter(None, used)))
