@@ -1,0 +1,131 @@
+"""For each scenario and variant, a cost ratio to plan with, or the reason why there is none."""
+
+import math
+from collections.abc import Iterable
+
+from perfadvisory.analysis import estimates, statistics, sweeps
+from perfadvisory.analysis.estimates import Estimate, Gauges
+from perfadvisory.analysis.gauges import candidates
+from perfadvisory.findings import Comparison, Cost, Gap, GapReason, Standing, Statement
+from perfadvisory.model import Advisory, Kind, Sample, Scenario, Variant
+
+_ERRORS = (Kind.ERROR_RATE, Kind.ERRORS)
+
+
+def size(
+    advisory: Advisory, comparisons: list[Comparison], statements: list[Statement]
+) -> tuple[list[Cost], list[Gap]]:
+    failing = {(c.scenario.id, c.variant.id) for c in comparisons if c.errors_rose} | {
+        (s.scenario.id, s.variant.id)
+        for s in statements
+        if s.reported.metric.kind in _ERRORS and s.direction == "worse"
+    }
+    samples = sweeps.by_scenario(advisory)
+    outcomes = [
+        Gap(scenario, variant, "errors rose")
+        if (scenario.id, variant.id) in failing
+        else _outcome(advisory, scenario, variant, samples[scenario.id])
+        for scenario in advisory.scenarios
+        for variant in advisory.variants[1:]
+    ]
+    return [o for o in outcomes if isinstance(o, Cost)], [o for o in outcomes if isinstance(o, Gap)]
+
+
+def worst(costs: Iterable[Cost]) -> Cost | None:
+    """The cost whose upper end is highest."""
+    return max(costs, key=_upper_end, default=None)
+
+
+def _upper_end(cost: Cost) -> tuple[float, float]:
+    if cost.standing == "other limit":
+        return max((cost.interval and cost.interval[1]) or cost.ratio, 1.0), cost.ratio
+    return math.inf if cost.planning is None else cost.planning, cost.ratio
+
+
+def _outcome(advisory: Advisory, scenario: Scenario, variant: Variant, samples: list[Sample]) -> Cost | Gap:
+    samples = [sample for sample in samples if sample.variant in (advisory.baseline.id, variant.id)]
+    reported = [r for r in advisory.reported if (r.scenario, r.variant) == (scenario.id, variant.id)]
+    metrics = list(dict.fromkeys(sample.metric for sample in samples))
+    options = {
+        kind: candidates(metrics, kind, advisory.sizing_metric)
+        for kind in (Kind.THROUGHPUT, Kind.ELAPSED, Kind.CPU)
+    }
+    if options[Kind.THROUGHPUT] and any(m.name == advisory.sizing_metric for m in options[Kind.ELAPSED]):
+        options[Kind.THROUGHPUT] = []
+    deciding = (
+        options[Kind.THROUGHPUT] or options[Kind.ELAPSED] if scenario.load == "max" else options[Kind.CPU]
+    )
+    if len(deciding) > 1:
+        return Gap(scenario, variant, "choose metric", tuple(metric.name for metric in deciding))
+    names = {kind: found[0].name for kind, found in options.items() if len(found) == 1}
+
+    # Best points at different cluster sizes cannot be compared, so each size counts as a setting.
+    found = []
+    for sides in sweeps.along(samples, None if scenario.sweep == "nodes" else scenario.sweep).values():
+        points = [
+            (Gauges.of(reading, names), Gauges.of(sides[variant.id][load], names))
+            for load, reading in sides[advisory.baseline.id].items()
+        ]
+        found.append(estimates.measured(scenario.load, points, advisory.threshold))
+    if not any(found):
+        chosen = [r for r in reported if r.metric.name == advisory.sizing_metric] or reported
+        found = [
+            estimates.stated(r, basis) for r in chosen if (basis := estimates.basis_of(r, scenario.load))
+        ]
+    if cost := worst(_plan(advisory, scenario, variant, estimate) for estimate in found if estimate):
+        return cost
+
+    kinds = {kind for kind, found in options.items() if found} | {r.metric.kind for r in reported}
+    reason: GapReason = "no usable figure"
+    if not kinds & {Kind.THROUGHPUT, Kind.ELAPSED, Kind.CPU, Kind.OVERHEAD}:
+        reason = "latency only" if Kind.LATENCY in kinds | {m.kind for m in metrics} else reason
+    elif not samples and all(r.form == "not significant" for r in reported):
+        reason = "not significant"
+    elif scenario.load is None:
+        reason = "load unknown"
+    elif scenario.load == "fixed" and Kind.CPU not in kinds:
+        reason = "no cpu"
+    return Gap(scenario, variant, reason)
+
+
+def _plan(advisory: Advisory, scenario: Scenario, variant: Variant, estimate: Estimate) -> Cost:
+    baseline, limit = advisory.baseline, advisory.threshold / 100
+    nodes_before, nodes_after = baseline.nodes or scenario.nodes, variant.nodes or scenario.nodes
+    factor = nodes_after / nodes_before if nodes_before and nodes_after else 1.0
+    value, mark, interval = estimate.ratio
+    value *= factor
+    planning: float | None = value
+    standing: Standing = "established"
+    if interval:
+        low, high = interval = interval[0] * factor, interval[1] and interval[1] * factor
+        planning = high
+        if estimate.evidence != "reported":
+            if high is not None and 1 - limit <= low and high <= 1 + limit:
+                planning = 1.0
+            elif high is None or (low <= 1 and high > 1 + limit):
+                standing = "unsettled"
+    if estimate.standing or mark == ">":
+        planning, standing = None, estimate.standing or "lower bound"
+    runs = None
+    if standing == "unsettled" and estimate.sides:
+        before, after = estimate.sides
+        scaled = statistics.Summary(after.mean * factor, after.sd * factor, after.n)
+        runs = statistics.runs_to_settle(before, scaled, before.mean * limit)
+    return Cost(
+        scenario=scenario,
+        variant=variant,
+        settings=estimate.settings,
+        basis=estimate.basis,
+        evidence=estimate.evidence,
+        ratio=value,
+        mark=mark,
+        interval=interval,
+        planning=planning,
+        standing=standing,
+        safe_cpu_pct=min(100.0, advisory.target / planning)
+        if planning and standing == "established"
+        else None,
+        node_factor=factor,
+        new_hardware=(variant.hardware or scenario.hardware) != (baseline.hardware or scenario.hardware),
+        runs_needed=runs,
+    )

@@ -1,0 +1,150 @@
+"""The cost ratio that measurements or a source's statement support, before any planning."""
+
+from dataclasses import dataclass, replace
+
+from perfadvisory.analysis import statistics
+from perfadvisory.analysis.ratios import FLIPPED, Ratio, grade, quotient_mark, ratio, reaches, testable
+from perfadvisory.analysis.sweeps import Reading
+from perfadvisory.findings import Basis, Evidence, Standing
+from perfadvisory.model import Kind, Load, Mark, Reported, Sample, Settings
+
+CPU_BOUND = 80.0
+SATURATED = 95.0
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    basis: Basis
+    evidence: Evidence
+    ratio: Ratio
+    settings: Settings = ()
+    sides: tuple[statistics.Summary, statistics.Summary] | None = None
+    standing: Standing | None = None  # set where the measurement itself rules out a node count
+
+
+@dataclass(frozen=True, slots=True)
+class Gauges:
+    """One variant at one load."""
+
+    throughput: Sample | None
+    elapsed: Sample | None
+    cpu: Sample | None
+
+    @classmethod
+    def of(cls, reading: Reading, names: dict[Kind, str]) -> "Gauges":
+        return cls(*(reading.get(names.get(kind, "")) for kind in (Kind.THROUGHPUT, Kind.ELAPSED, Kind.CPU)))
+
+    @property
+    def busy(self) -> float | None:
+        """CPU as a share of the whole machine, if it was measured so."""
+        return self.cpu.mean if self.cpu and self.cpu.metric.unit == "%" and self.cpu.mean <= 100 else None
+
+    @property
+    def saturated(self) -> bool:
+        return self.busy is not None and self.busy >= SATURATED
+
+    @property
+    def idle(self) -> bool:
+        return self.busy is not None and self.busy < CPU_BOUND
+
+    @property
+    def speed(self) -> float:
+        return self.throughput.mean if self.throughput else -self.elapsed.mean if self.elapsed else -1e300
+
+
+def measured(load: Load | None, points: list[tuple[Gauges, Gauges]], threshold: float) -> Estimate | None:
+    """The estimate from (before, after) at each load of a sweep, lowest load first."""
+    if load == "max":
+        before, after = (max(side, key=lambda gauges: gauges.speed) for side in zip(*points, strict=True))
+        return _flat_out(before, after, threshold)
+    usable = [(pair, estimate) for pair in points if (estimate := _paced(load, *pair, threshold))]
+    sound = [e for pair, e in usable if not (pair[0].saturated or pair[1].saturated or e.standing)]
+    if sound:
+        return sound[-1]
+    return max((e for _, e in usable), key=lambda estimate: estimate.ratio.value, default=None)
+
+
+def _between(basis: Basis, before: Sample | None, after: Sample | None) -> Estimate | None:
+    if not before or not after:
+        return None
+    pair = (after, before) if basis == "throughput" else (before, after)
+    quotient = ratio(*pair)
+    if not quotient or quotient.value == 0:
+        return None
+    return Estimate(basis, grade(*pair), quotient, after.settings, testable(*pair))
+
+
+def _flat_out(before: Gauges, after: Gauges, threshold: float) -> Estimate | None:
+    if after.throughput:
+        speed = _between("throughput", before.throughput, after.throughput)
+    else:
+        speed = _between("elapsed time", before.elapsed, after.elapsed)
+    if not speed:
+        return None
+    if after.idle and (before.idle or reaches(speed.ratio.value, 1 + threshold / 100)):
+        return replace(speed, standing="other limit")
+    each = _per_operation(before, after)
+    return each if each and each.ratio.value > speed.ratio.value else speed
+
+
+def _paced(load: Load | None, before: Gauges, after: Gauges, threshold: float) -> Estimate | None:
+    if each := _per_operation(before, after):
+        # A system that falls behind with CPU to spare has a limit that CPU per operation does not show.
+        speed = _between("throughput", before.throughput, after.throughput)
+        if speed and after.idle:
+            least = speed.ratio.interval[0] if speed.ratio.interval else speed.ratio.value
+            if least > 1 and reaches(speed.ratio.value, 1 + threshold / 100):
+                return replace(speed, standing="other limit")
+        return each
+    busy = _between("cpu", before.cpu, after.cpu) if load == "fixed" else None
+    if busy and after.saturated:
+        return replace(busy, ratio=Ratio(busy.ratio.value, ">", None))
+    return busy
+
+
+def _per_operation(before: Gauges, after: Gauges) -> Estimate | None:
+    return _between("cpu per operation", _cpu_per_operation(before), _cpu_per_operation(after))
+
+
+def _cpu_per_operation(gauges: Gauges) -> Sample | None:
+    cpu, done = gauges.cpu, gauges.throughput
+    # CPU time is a total for the run, not a rate, so dividing it by throughput would mean nothing.
+    if not cpu or not done or cpu.metric.seconds or done.mean == 0:
+        return None
+    mark = quotient_mark(cpu.mark, done.mark)
+    if mark is None:
+        return None
+    rates = dict(zip(done.runs, done.values, strict=True))
+    pairs = {run: busy / rates[run] for run, busy in zip(cpu.runs, cpu.values, strict=True) if rates.get(run)}
+    if len(pairs) > 1:
+        mean, sd, n = statistics.summarise(list(pairs.values()))
+        return replace(cpu, mean=mean, sd=sd, n=n, mark=mark, runs=tuple(pairs), values=tuple(pairs.values()))
+    mean = cpu.mean / done.mean
+    # Without paired runs the correlation is unknown, so take the one that gives the widest interval.
+    spread = None if cpu.sd is None or done.sd is None else (cpu.sd + mean * done.sd) / done.mean
+    return replace(cpu, mean=mean, sd=spread, n=min(cpu.n, done.n), mark=mark, runs=(), values=())
+
+
+def basis_of(reported: Reported, load: Load | None) -> Basis | None:
+    """What a statement of this kind says about capacity under this load, if anything."""
+    bases: dict[tuple[Kind, Load | None], Basis] = {
+        (Kind.THROUGHPUT, "max"): "throughput",
+        (Kind.ELAPSED, "max"): "elapsed time",
+        (Kind.CPU, "fixed"): "cpu",
+        (Kind.OVERHEAD, load): "overhead",
+    }
+    return bases.get((reported.metric.kind, load))
+
+
+def stated(reported: Reported, basis: Basis) -> Estimate | None:
+    ends = [None if end is None else 1 + end / 100 for end in (reported.low, reported.high)]
+    if ends == [None, None] or any(end is not None and end <= 0 for end in ends):
+        return None
+    mark: Mark = "<" if ends[0] is None else ">" if ends[1] is None else ""
+    known = [end for end in ends if end is not None]
+    if basis == "throughput":
+        known, mark = [1 / end for end in known], FLIPPED[mark]
+    low, high = min(known), max(known)
+    if low < high:
+        return Estimate(basis, "reported", Ratio(high, "<", (low, high)))
+    return Estimate(basis, "reported", Ratio(high, "~" if reported.form == "about" else mark, None))

@@ -1,0 +1,65 @@
+"""The ratio of two samples, with whatever certainty their evidence allows."""
+
+from typing import Literal, NamedTuple
+
+from perfadvisory.analysis.statistics import Summary, ratio_interval
+from perfadvisory.findings import Evidence, Interval
+from perfadvisory.model import Better, Mark, Sample
+
+FLIPPED: dict[Mark, Mark] = {"": "", "~": "~", "<": ">", ">": "<"}
+
+
+class Ratio(NamedTuple):
+    value: float
+    mark: Mark
+    interval: Interval | None
+
+
+def reaches(size: float, limit: float) -> bool:
+    """size >= limit, without the rounding error that would put 100 → 110 under 10%."""
+    return size >= limit - 1e-9
+
+
+def direction(change: float, better: Better, threshold: float) -> Literal["worse", "better"] | None:
+    if change == 0 or not reaches(abs(change), threshold):
+        return None
+    return "worse" if (change > 0) == (better == "lower") else "better"
+
+
+def is_bound(sample: Sample) -> bool:
+    return sample.mark in ("<", ">")
+
+
+def quotient_mark(numerator: Mark, denominator: Mark) -> Mark | None:
+    """The mark of a quotient, or None when two bounds pull opposite ways and leave it open."""
+    bounds = {numerator, FLIPPED[denominator]} - {"", "~"}
+    return None if len(bounds) > 1 else bounds.pop() if bounds else numerator or denominator
+
+
+def grade(before: Sample, after: Sample) -> Evidence:
+    """The grade of the weaker side."""
+    if before.sd is None or after.sd is None:
+        return "single"
+    return "runs" if before.values and after.values else "summary"
+
+
+def testable(before: Sample, after: Sample) -> tuple[Summary, Summary] | None:
+    """Both sides as summaries, if they vary and neither is a bound."""
+    if before.sd is None or after.sd is None or is_bound(before) or is_bound(after):
+        return None
+    if before.sd == after.sd == 0:
+        return None
+    return Summary(before.mean, before.sd, before.n), Summary(after.mean, after.sd, after.n)
+
+
+def ratio(before: Sample, after: Sample) -> Ratio | None:
+    """after ÷ before, or None if there is no such figure."""
+    mark = quotient_mark(after.mark, before.mark)
+    if before.mean == 0 or mark is None:
+        return None
+    sides = testable(before, after)
+    return Ratio(after.mean / before.mean, mark, ratio_interval(*sides) if sides else None)
+
+
+def percent(value: float) -> float:
+    return (value - 1) * 100

@@ -1,0 +1,157 @@
+"""Throughput along a sweep: its best point, its fit, and what more nodes bring."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from perfadvisory.analysis import sweeps, usl
+from perfadvisory.analysis.gauges import candidates
+from perfadvisory.analysis.ratios import is_bound, percent, ratio, reaches
+from perfadvisory.findings import Capacity, Curve, NodeLimit, Point
+from perfadvisory.model import Advisory, Kind, Sample, Scenario, Settings, Variant
+
+KNEE = 0.9
+LEAST_POINTS = 5
+LEAST_R_SQUARED = 0.98
+
+
+def _throughputs(advisory: Advisory, samples: list[Sample]) -> list[str]:
+    found = candidates((sample.metric for sample in samples), Kind.THROUGHPUT, advisory.sizing_metric)
+    return [metric.name for metric in found]
+
+
+def _points(readings: dict[float, sweeps.Reading], metric: str) -> list[Point]:
+    return [Point(load, reading[metric]) for load, reading in readings.items() if metric in reading]
+
+
+def _change(before: Point | None, after: Point | None) -> float | None:
+    """The change between two points, unless a bound or a zero leaves it without a plain figure."""
+    quotient = ratio(before.sample, after.sample) if before and after else None
+    return percent(quotient.value) if quotient and quotient.mark in ("", "~") else None
+
+
+def curves(advisory: Advisory) -> Iterator[Curve]:
+    samples = sweeps.by_scenario(advisory)
+    for scenario in advisory.scenarios:
+        if not scenario.sweep:
+            continue
+        for settings, sides in sweeps.along(samples[scenario.id], scenario.sweep).items():
+            for metric in _throughputs(advisory, samples[scenario.id]):
+                series = [
+                    _curve(scenario, variant, settings, points, advisory.threshold)
+                    for variant in advisory.variants
+                    if len(points := _points(sides[variant.id], metric)) > 1
+                ]
+                yield from series[:1]
+                yield from (replace(c, best_change_pct=_change(series[0].best, c.best)) for c in series[1:])
+
+
+def _curve(
+    scenario: Scenario, variant: Variant, settings: Settings, points: list[Point], limit: float
+) -> Curve:
+    reached = [point for point in points if point.sample.mark != "<"] or points
+    best = max(reached, key=lambda point: point.sample.mean)
+    exact = [point for point in points if not is_bound(point.sample) and point.load > 0]
+    paced = scenario.load == "fixed" or scenario.sweep == "rate"
+    fit = None
+    if not paced and len(exact) >= LEAST_POINTS and any(point.sample.mean for point in exact):
+        fit = usl.fit([point.load for point in exact], [point.sample.mean for point in exact])
+    good = fit is not None and fit.r_squared >= LEAST_R_SQUARED
+    return Curve(
+        scenario=scenario,
+        variant=variant,
+        settings=settings,
+        sweep=scenario.sweep or "",
+        points=tuple(points),
+        best=best,
+        knee=next(p for p in reached if p.sample.mean >= KNEE * best.sample.mean * (1 - 1e-12)),
+        falls=next((p for p in points if p.load > best.load and _clearly_below(p, best, limit)), None),
+        still_rising=best is points[-1] and not _no_gain(points[-2], best, limit),
+        fit=fit if good else None,
+        no_fit=None if good else "fixed load" if paced else "poor fit" if fit else "too few points",
+        r_squared=fit.r_squared if fit else None,
+    )
+
+
+def _clearly_below(point: Point, best: Point, threshold: float) -> bool:
+    quotient = ratio(best.sample, point.sample)
+    if not quotient or quotient.mark == ">" or not reaches(-percent(quotient.value), threshold):
+        return False
+    return not quotient.interval or (quotient.interval[1] is not None and quotient.interval[1] < 1)
+
+
+def _no_gain(lower: Point, higher: Point, threshold: float) -> bool:
+    quotient = ratio(lower.sample, higher.sample)
+    return quotient is not None and quotient.mark != ">" and not reaches(percent(quotient.value), threshold)
+
+
+def node_limits(advisory: Advisory) -> Iterator[NodeLimit]:
+    """The first step up in nodes that brought nothing, taking each size at its best load."""
+    samples = sweeps.by_scenario(advisory)
+    for scenario in advisory.scenarios:
+        # Under a fixed load, throughput stays level however many nodes there are.
+        names = _throughputs(advisory, samples[scenario.id]) if scenario.load != "fixed" else []
+        best: dict[tuple[str, Settings], dict[float, Point]] = {}
+        for sample in samples[scenario.id]:
+            nodes = str(dict(sample.settings).get("nodes", "")).removesuffix(".0")
+            if [sample.metric.name] == names and nodes.isdecimal():
+                others = tuple(s for s in sample.settings if s[0] not in ("nodes", scenario.sweep))
+                sizes, point = best.setdefault((sample.variant, others), {}), Point(float(nodes), sample)
+                sizes[point.load] = max(sizes.get(point.load, point), point, key=lambda p: p.sample.mean)
+        for variant in advisory.variants:
+            yield from [
+                NodeLimit(scenario, variant, sizes[fewer], sizes[more])
+                for (name, _), sizes in best.items()
+                if name == variant.id
+                for fewer, more in pairwise(sorted(sizes))
+                if _no_gain(sizes[fewer], sizes[more], advisory.threshold)
+            ][:1]
+
+
+def nodes_for(curve: Curve, throughput: float) -> tuple[int, bool] | None:
+    """The fewest nodes that reach a throughput, and whether that size was measured; None if none does."""
+    reached = [p.load for p in curve.points if p.sample.mark != "<" and p.sample.mean >= throughput]
+    # The fit may fill a gap between sizes, or go a little past a sweep that was still rising.
+    end = reached[0] if reached else usl.REACH * curve.best.load + 1 if curve.still_rising else 0
+    start = max((p.load for p in curve.points if p.load < end), default=0)
+    if curve.fit:
+        for nodes in range(math.floor(start) + 1, min(math.ceil(end), math.floor(start) + 100_000)):
+            if nodes <= usl.REACH * curve.points[-1].load and curve.fit.throughput(nodes) >= throughput:
+                return nodes, False
+    return (math.ceil(reached[0]), True) if reached else None
+
+
+def capacities(advisory: Advisory) -> Iterator[Capacity]:
+    """For each variant, the highest measured throughput at which every covered latency meets the objective."""
+    objective = advisory.objective
+    if not objective:
+        return
+    samples = sweeps.by_scenario(advisory)
+    for scenario in advisory.scenarios:
+        names = _throughputs(advisory, samples[scenario.id])
+        if len(names) != 1 or not any(s.metric.name in objective.metrics for s in samples[scenario.id]):
+            continue
+        for settings, sides in sweeps.along(samples[scenario.id], scenario.sweep).items():
+            before = None
+            for variant in advisory.variants:
+                points = _points(sides[variant.id], names[0])
+                meeting = [
+                    point
+                    for point in points
+                    if (
+                        found := [
+                            s for n, s in sides[variant.id][point.load].items() if n in objective.metrics
+                        ]
+                    )
+                    and all(_under(latency, objective.seconds) for latency in found)
+                ]
+                best = max(meeting, key=lambda point: point.sample.mean, default=None)
+                at_top = best is not None and best is points[-1]
+                yield Capacity(scenario, variant, settings, best, at_top, _change(before, best))
+                before = best if variant is advisory.baseline else before
+
+
+def _under(latency: Sample, seconds: float) -> bool:
+    share = latency.mean * (latency.metric.seconds or math.nan) / seconds
+    return latency.mark != ">" and share < (1 + 1e-9 if latency.mark == "<" else 1 - 1e-9)

@@ -1,0 +1,62 @@
+"""A source's statements, checked against the measurements beside them."""
+
+import math
+
+from perfadvisory.analysis.comparison import ERROR_POINTS
+from perfadvisory.analysis.ratios import direction
+from perfadvisory.findings import Comparison, Statement
+from perfadvisory.model import Advisory, Kind, Metric, Reported
+
+# How far a measurement may lie from a stated figure: half a point for rounding, a quarter for "about".
+ROUNDING = 0.5
+ABOUT = 0.25
+
+
+def check_statements(advisory: Advisory, comparisons: list[Comparison]) -> list[Statement]:
+    scenarios = {scenario.id: scenario for scenario in advisory.scenarios}
+    variants = {variant.id: variant for variant in advisory.variants}
+    statements = []
+    for reported in advisory.reported:
+        ends = [end for end in (reported.low, reported.high) if end is not None]
+        change = (max if reported.metric.better == "lower" else min)(ends) if ends else None
+        limit = ERROR_POINTS if reported.metric.kind is Kind.ERROR_RATE else advisory.threshold
+        way = direction(change or 0, reported.metric.better, limit)
+        against = tuple(
+            each
+            for each in comparisons
+            if (each.scenario.id, each.variant.id) == (reported.scenario, reported.variant)
+            and _covers(reported.metric, each.metric)
+            and _contradicts(each, reported)
+        )
+        statements.append(
+            Statement(
+                scenarios[reported.scenario], variants[reported.variant], reported, change, way, against
+            )
+        )
+    return statements
+
+
+def _covers(stated: Metric, measured: Metric) -> bool:
+    """A statement on "latency" covers "read latency p95", but no minimum or maximum unless it says so."""
+    same = stated.kind is measured.kind and set(stated.operation.casefold().split()) <= set(
+        measured.operation.casefold().split()
+    )
+    if stated.statistic:
+        return same and stated.statistic == measured.statistic
+    return same and measured.statistic not in ("min", "max")
+
+
+def _contradicts(measured: Comparison, reported: Reported) -> bool:
+    if reported.form == "not significant":
+        return measured.verdict in ("regression", "improvement")
+    if measured.change_pct is None:
+        return False
+    low, high = measured.interval_pct or (measured.change_pct, measured.change_pct)
+    low = -math.inf if measured.mark == "<" else low
+    high = math.inf if high is None or measured.mark == ">" else high
+    slack = 1e-9 if reported.form in ("under", "over") else ROUNDING
+    if reported.form == "about":
+        slack = max(slack, ABOUT * abs(reported.low or 0))
+    return (reported.high is not None and low > reported.high + slack) or (
+        reported.low is not None and high < reported.low - slack
+    )

@@ -1,0 +1,194 @@
+"""What the operator should do, in plain words."""
+
+from typing import NamedTuple
+
+from perfadvisory.analysis.costs import worst
+from perfadvisory.analysis.nodes import plan
+from perfadvisory.findings import Basis, Comparison, Cost, Findings, Gap, GapReason
+from perfadvisory.model import Kind
+from perfadvisory.wording import names, numbers, results, scaling
+
+EXAMPLE_NODES = 10
+BASES: dict[Basis, str] = {
+    "throughput": "throughput at full load, before ÷ after",
+    "elapsed time": "elapsed time for the same work, after ÷ before",
+    "cpu": "CPU use at the same load, after ÷ before",
+    "cpu per operation": "CPU for each operation, after ÷ before",
+    "overhead": "1 + the reported overhead",
+}
+ASSUMPTIONS = (
+    "CPU is what limits your cluster.",
+    "Load spreads evenly over the nodes, and added nodes take their full share.",
+    "Your workload is like the one that was measured.",
+    "A lightly loaded node is less efficient, so treat each count as a minimum.",
+)
+_MEASURE = "Measure throughput at full load, or server CPU at a fixed load."
+_GAPS: dict[GapReason, tuple[str, str]] = {
+    "latency only": ("latency alone does not show the cost in capacity", _MEASURE),
+    "load unknown": (
+        "it is not known whether the load was fixed or as high as possible",
+        'State that as load = "max" or "fixed", or measure CPU and throughput together.',
+    ),
+    "no cpu": ("throughput at a fixed load does not show the cost in capacity", _MEASURE),
+    "not significant": (
+        "the source found no significant change and gives no figure",
+        "The results of each run would put a bound on the cost.",
+    ),
+    "errors rose": (
+        "errors rose, and requests that fail can look fast",
+        "Find their cause, then measure again.",
+    ),
+    "choose metric": ("several metrics could show the cost", "Name one as the metric under [sizing]."),
+    "no usable figure": ("no figure here shows the cost in capacity", _MEASURE),
+}
+
+
+class Advice(NamedTuple):
+    action: str  # one short sentence
+    detail: str
+
+    def __str__(self) -> str:
+        return f"{self.action} {self.detail}".strip()
+
+
+def example_nodes(cost: Cost) -> int:
+    """The tested cluster's size, unless that was one node."""
+    nodes = cost.scenario.nodes or 1
+    return nodes if nodes > 1 else EXAMPLE_NODES
+
+
+def place(findings: Findings, outcome: Cost | Gap) -> str:
+    settings = outcome.settings if isinstance(outcome, Cost) else ()
+    return names.where(findings.advisory, outcome.scenario, outcome.variant, settings)
+
+
+def gap_reason(gap: Gap) -> str:
+    """A clause: why there is no node count, and which measurement would give one."""
+    reason, remedy = _GAPS[gap.reason]
+    return f"there is no node count, because {reason}. {remedy}".removesuffix(".")
+
+
+def recommendation(findings: Findings) -> str:
+    return str(advise(findings))
+
+
+def advise(findings: Findings) -> Advice:
+    """The advice for a whole advisory, from its worst scenario."""
+    if findings.advisory.status == "withdrawn":
+        return Advice("Do not plan from this advisory.", "It is withdrawn.")
+    if findings.severity is None:
+        return _one_variant(findings)
+    if failing := next((gap for gap in findings.gaps if gap.reason == "errors rose"), None):
+        detail = names.placed(place(findings, failing), gap_reason(failing))
+        return Advice("Hold this change until the errors are explained.", detail)
+    cost = findings.worst_cost
+    if cost is None:
+        gap = next((g for g in findings.gaps if findings.lead and g.scenario is findings.lead.scenario), None)
+        gap = gap or findings.gaps[0]
+        action = "Measure the cost before you plan capacity."
+        if findings.severity == "none":
+            action = "No slowdown showed, but capacity was not measured."
+        return Advice(action, names.placed(place(findings, gap), gap_reason(gap)))
+    action, detail = for_cost(findings, cost)
+    return Advice(action, " ".join([detail, *_reservations(findings, cost)]))
+
+
+def _reservations(findings: Findings, cost: Cost) -> list[str]:
+    """What the advice for the worst scenario leaves out."""
+    sentences = []
+    sized = worst(each for each in findings.costs if each.safe_cpu_pct and (each.planning or 0) > 1)
+    if sized and cost.standing != "established":
+        action = for_cost(findings, sized).action
+        sentences.append(f"{place(findings, sized)}: {action[0].lower()}{action[1:]}")
+    all_results = (*findings.comparisons, *findings.statements)
+    worse = [r for r in all_results if (r.worse if isinstance(r, Comparison) else r.direction == "worse")]
+    worsened = {(result.scenario.id, result.variant.id) for result in worse}
+    no_cost = cost.standing == "established" and (cost.planning or 0) <= 1
+    blind: list[Cost | Gap] = [
+        *(each for each in findings.costs if each.standing == "other limit" and each is not cost),
+        *(gap for gap in findings.gaps if no_cost or (gap.scenario.id, gap.variant.id) in worsened),
+    ]
+    if blind:
+        places = names.listing((f'"{place(findings, each)}"' for each in blind), 3)
+        sentences.append(f"This does not cover {places}, for which the evidence gives no node count.")
+    lead = findings.lead
+    if no_cost and lead in worse:
+        kind = (lead.metric if isinstance(lead, Comparison) else lead.reported.metric).kind
+        goal = "latency objectives" if kind is Kind.LATENCY else "own limits"
+        sentences.append(f"Even so, {results.effect(lead)}, so check that against your {goal}.")
+    if findings.node_limits and not no_cost:
+        sentences.append(scaling.node_limit(findings, findings.node_limits[0]))
+    return sentences
+
+
+def for_cost(findings: Findings, cost: Cost) -> Advice:
+    """The advice for one scenario and variant."""
+    at, target = place(findings, cost), findings.advisory.target
+    if cost.standing == "other limit":
+        lost = 1 - cost.node_factor / cost.ratio
+        loss = (
+            f"throughput is {numbers.percent(lost * 100, signed=False)} {'lower' if lost > 0 else 'higher'}"
+        )
+        if cost.interval and cost.interval[0] <= cost.node_factor <= (cost.interval[1] or cost.node_factor):
+            loss = "throughput shows no clear change"
+        clause = f"{loss}, with CPU below 80%. Something else is the limit, so there is no CPU threshold or node count"
+        return Advice("Find what limits throughput before you add nodes.", names.placed(at, clause))
+    if cost.standing == "lower bound":
+        clause = f"the cost ratio is {numbers.cost_ratio(cost)}, and may be any higher. "
+        saturated = cost.basis == "cpu" and cost.evidence != "reported"
+        clause += "Saturated CPU hides cost: measure at a lower load" if saturated else _MEASURE[:-1]
+        return Advice("Measure again before you plan capacity.", names.placed(at, clause))
+    if cost.planning is None or cost.safe_cpu_pct is None:
+        clause = (
+            f"the cost is not established, as its ratio could be anywhere from {numbers.cost_interval(cost)}"
+        )
+        if cost.runs_needed:
+            clause += f". About {cost.runs_needed:,} runs a side would settle that"
+        return Advice("Measure more runs before you change capacity.", names.placed(at, clause))
+
+    nodes = example_nodes(cost)
+    example = plan(cost, nodes, target, target)
+    cluster = f"{numbers.count(nodes, 'node')} at {numbers.stated_percent(target)} CPU"
+    if cost.new_hardware:
+        becomes = numbers.count(example.nodes_same_headroom or 0, "new node")
+        clause = f"{cluster} on the old hardware become {becomes} at no more than that"
+        return Advice(
+            f"Plan {numbers.ratio(cost.planning)} new nodes for each old node.", names.placed(at, clause)
+        )
+    if cost.planning == 1:
+        limit = numbers.stated_percent(findings.advisory.threshold)
+        return Advice("No extra capacity is needed.", names.placed(at, f"any cost is within {limit}"))
+    bound = "at least " if cost.interval or cost.mark == "<" else numbers.MARK_WORDS[cost.mark]
+    size = numbers.percent((cost.planning - 1) * 100, signed=False).replace(".0%", "%")
+    if cost.planning < 1:
+        clause = f"the change frees {bound}{size} of capacity"
+        if example.nodes_spare:
+            clause += f". Of {cluster}, {example.nodes_spare} could go"
+        return Advice("No extra capacity is needed.", names.placed(at, clause))
+    bound = "up to " if cost.interval else numbers.MARK_WORDS[cost.mark]
+    clause = f"the same load needs {bound}{size} more capacity"
+    clause += f". To stay within the target, {cluster} need to grow to {example.nodes_needed}"
+    action = (
+        f"Apply below {numbers.safe_percent(cost.safe_cpu_pct)} peak CPU; above that, add capacity first."
+    )
+    return Advice(action, names.placed(at, clause))
+
+
+def _one_variant(findings: Findings) -> Advice:
+    limits = [scaling.node_limit(findings, limit) for limit in findings.node_limits[:1]]
+    curves = [curve for curve in findings.curves if curve.no_fit != "fixed load"]
+    if not curves:
+        detail = " ".join(["Add a second variant to measure what a change costs.", *limits])
+        return Advice("Use these figures as a reference.", detail)
+    clauses = [
+        names.placed(
+            scaling.place(findings, curve),
+            f"throughput was still rising at {numbers.load(curve.best.load, curve.sweep)}, so measure further"
+            if curve.still_rising
+            else f"{numbers.load(curve.knee.load, curve.sweep)} is enough for 90% of the best throughput",
+        )
+        for curve in sorted(curves, key=lambda curve: curve.still_rising)[:3]
+    ]
+    rising = all(curve.still_rising for curve in curves)
+    action = "The limit was not reached." if rising else "Raise the load only as far as it pays."
+    return Advice(action, " ".join([*clauses, *limits]))

@@ -1,0 +1,73 @@
+"""What changed from one revision to the next, in figures, verdicts and sizing."""
+
+from perfadvisory.analysis.nodes import plan
+from perfadvisory.findings import Findings
+from perfadvisory.wording import advice, names, numbers, results
+
+
+def changes(old: Findings, new: Findings) -> list[str]:
+    """One sentence for each difference that a reader can see, the weightiest first."""
+    # Labels may be reworded freely, so facts are matched by id and told in the newer words.
+    before, after = _facts(old), _facts(new)
+    sentences = []
+    for key in dict.fromkeys([*after, *before]):
+        if key not in before:
+            sentences.append(f"{after[key][0]}: added, {after[key][1]}.")
+        elif key not in after:
+            sentences.append(f"{before[key][0]}: removed; it was {before[key][1]}.")
+        elif before[key][1] != after[key][1]:
+            sentences.append(f"{after[key][0]}: was {before[key][1]}; now {after[key][1]}.")
+    return sentences
+
+
+def _facts(findings: Findings) -> dict[tuple[object, ...], tuple[str, str]]:
+    advisory = findings.advisory
+    facts: dict[tuple[object, ...], tuple[str, str]] = {
+        ("status",): ("Status", advisory.status),
+        ("severity",): ("Severity", names.severity(findings).lower()),
+        ("threshold",): ("Threshold", numbers.stated_percent(advisory.threshold)),
+        ("target",): ("CPU target", numbers.stated_percent(advisory.target)),
+        ("versions",): ("Version", ", ".join(advisory.versions) or "not stated"),
+        ("hardware",): ("Hardware", ", ".join(each.id for each in advisory.hardware) or "not stated"),
+    }
+
+    def subject(name: str, place: str) -> str:
+        return names.capital(name) + (f" ({place})" if place else "")
+
+    for cost in findings.costs:
+        nodes = advice.example_nodes(cost)
+        needed = plan(cost, nodes, advisory.target, advisory.target).nodes_needed
+        count = f"{nodes} nodes at the target need {needed}" if needed else "no node count"
+        planning = f", planned at {numbers.ratio(cost.planning)}" if needed and cost.planning else ""
+        facts["cost", cost.scenario.id, cost.variant.id] = (
+            subject("sizing", names.where(advisory, cost.scenario, cost.variant)),
+            f"cost ratio {numbers.cost_ratio(cost)}{planning}, {count}",
+        )
+    for each in findings.comparisons:
+        figures = f"{numbers.quantity(each.baseline)} to {numbers.quantity(each.candidate)}"
+        spread = numbers.interval(each) and f"interval {numbers.interval(each)}"
+        detail = ", ".join(filter(None, [numbers.change(each), spread, each.verdict]))
+        facts["result", each.scenario.id, each.settings, each.metric.name, each.variant.id] = (
+            subject(names.metric(each.metric), results.place(findings, each)),
+            f"{figures} ({detail})",
+        )
+    for statement in findings.statements:
+        reported = statement.reported
+        facts["reported", reported.scenario, reported.metric.name, reported.variant] = (
+            subject(f"reported {names.metric(reported.metric)}", results.place(findings, statement)),
+            results.stated_change(reported),
+        )
+    scenarios = {scenario.id: scenario for scenario in advisory.scenarios}
+    for sample in advisory.samples if len(advisory.variants) == 1 else ():
+        place = names.where(advisory, scenarios[sample.scenario], None, sample.settings)
+        facts["sample", sample.scenario, sample.settings, sample.metric.name] = (
+            subject(names.metric(sample.metric), place),
+            numbers.quantity(sample),
+        )
+    for capacity in findings.capacities:
+        place = names.where(advisory, capacity.scenario, None, capacity.settings)
+        facts["capacity", capacity.scenario.id, capacity.settings, capacity.variant.id] = (
+            subject(f"capacity of {capacity.variant.label} within the objective", place),
+            numbers.quantity(capacity.point.sample) if capacity.point else "none",
+        )
+    return facts

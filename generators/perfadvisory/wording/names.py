@@ -1,0 +1,64 @@
+"""What to call metrics, places and grades in a sentence."""
+
+import re
+from collections.abc import Iterable
+
+from perfadvisory.findings import Evidence, Findings
+from perfadvisory.model import Advisory, Kind, Metric, Scenario, Settings, Variant
+from perfadvisory.wording import numbers
+
+GRADES: dict[Evidence, str] = {
+    "runs": "Repeated runs",
+    "summary": "Summary of runs",
+    "single": "Single values",
+    "reported": "Reported by the source",
+}
+_STATISTICS = {"avg": "average", "min": "minimum", "max": "maximum"}
+
+
+def capital(text: str) -> str:
+    """Start a sentence, leaving names such as "p99" and "iOS" as they are."""
+    return text if re.match(r"p\d|[a-z]+[A-Z]", text) else text[:1].upper() + text[1:]
+
+
+def listing(items: Iterable[str], most: int = 4) -> str:
+    names = list(dict.fromkeys(items))
+    if len(names) > most:
+        names[most - 1 :] = [f"{len(names) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def operation(measure: Metric) -> str:
+    return re.sub(r"\bcpu\b", "CPU", measure.operation)
+
+
+def statistic(measure: Metric) -> str:
+    return _STATISTICS.get(measure.statistic, measure.statistic)
+
+
+def metric(measure: Metric) -> str:
+    """Such as "average read latency", "p99 latency" or "CPU use"."""
+    name = operation(measure)
+    name = "CPU use" if name == "CPU" and measure.kind is Kind.CPU else name
+    return f"{statistic(measure)} {name}".strip()
+
+
+def where(advisory: Advisory, scenario: Scenario, variant: Variant | None, settings: Settings = ()) -> str:
+    """What tells this result from the advisory's others; empty if there are no others."""
+    parts = (
+        scenario.label if len(advisory.scenarios) > 1 else "",
+        variant.label if variant and len(advisory.variants) > 2 else "",
+        *(numbers.load(v, k) if isinstance(v, float) else f"{k} {v}" for k, v in settings),
+    )
+    return ", ".join(filter(None, parts))
+
+
+def placed(place: str, clause: str) -> str:
+    """A sentence that starts with the place it speaks of."""
+    return f"{place}: {clause}." if place else f"{capital(clause)}."
+
+
+def severity(findings: Findings) -> str:
+    if findings.severity is None:
+        return "Not rated"
+    return capital(findings.severity) + (", provisional" if findings.provisional else "")

@@ -1,0 +1,125 @@
+"""Figures for display. Rounding happens here and nowhere else."""
+
+import math
+
+from perfadvisory.findings import Comparison, Cost
+from perfadvisory.model import Kind, Mark, Sample, Settings
+
+MINUS = "−"
+MARK_WORDS: dict[Mark, str] = {"": "", "~": "about ", "<": "under ", ">": "over "}
+
+
+def number(figure: float, digits: int = 4, *, padded: bool = False) -> str:
+    """A figure to `digits` significant digits, though no digit before the point is rounded away."""
+    if figure == 0:
+        return "0"
+    if not 1e-6 <= abs(figure) < 1e15:
+        return f"{figure:.3g}".replace("-", MINUS)
+    decimals = max(0, digits - 1 - math.floor(math.log10(abs(figure))))
+    text = f"{figure:,.{decimals}f}"
+    return (text.rstrip("0").rstrip(".") if decimals and not padded else text).replace("-", MINUS)
+
+
+def value(sample: Sample) -> str:
+    """A sample without its unit. A figure that was given stays as given; a mean is rounded."""
+    if len(sample.values) > 1 and sample.sd:
+        return sample.mark + number(sample.mean, padded=True)
+    given = sample.mean >= 1000 and sample.mean == round(sample.mean, 2)
+    return sample.mark + number(sample.mean, 12 if given else 6)
+
+
+def with_unit(text: str, unit: str) -> str:
+    return f"{text}{unit}" if unit in ("%", "") else f"{text} {unit}"
+
+
+def quantity(sample: Sample) -> str:
+    """A sample for a sentence: "about 185,000 ops/s"."""
+    return MARK_WORDS[sample.mark] + with_unit(value(sample).lstrip("~<>"), sample.metric.unit)
+
+
+def _signed(text: str, figure: float) -> str:
+    return text if not text.strip("0.,") else f"+{text}" if figure > 0 else MINUS + text
+
+
+def percent(figure: float, *, signed: bool = True) -> str:
+    """A measured percentage: "+55.6%", or "55.6%" for its size alone."""
+    size = abs(figure)
+    text = number(size, 1) if size >= 999.95 else f"{size:.1f}"
+    return f"{_signed(text, figure) if signed else text}%"
+
+
+def stated_percent(figure: float, *, signed: bool = False) -> str:
+    """A percentage that someone chose or stated, without digits that they did not give."""
+    text = number(abs(figure), 6)
+    return f"{_signed(text, figure) if signed else text}%"
+
+
+def safe_percent(figure: float) -> str:
+    """A limit to stay under, so it is rounded down."""
+    return stated_percent(math.floor(figure * 10 + 1e-9) / 10)
+
+
+def points(figure: float, *, signed: bool = True) -> str:
+    text = f"{abs(figure):.2f}"
+    return _signed(text, figure) if signed else text
+
+
+def ratio(figure: float) -> str:
+    return f"{figure:,.3f}".removesuffix("0")
+
+
+def cost_ratio(cost: Cost) -> str:
+    if cost.evidence == "reported" and cost.interval:
+        return f"{ratio(cost.interval[0])} to {ratio(cost.ratio)}"
+    return MARK_WORDS[cost.mark] + ratio(cost.ratio)
+
+
+def cost_interval(cost: Cost) -> str:
+    if not cost.interval or cost.evidence == "reported":
+        return ""
+    low, high = cost.interval
+    return f"{ratio(low)} to {'unbounded' if high is None else ratio(high)}"
+
+
+def change(result: Comparison) -> str:
+    """The signed change: a percentage, points for an error rate, or the difference from a zero."""
+    if result.change_pct is None and result.baseline.mark in ("<", ">"):
+        return "unknown"
+    if result.metric.kind is Kind.ERROR_RATE:
+        return f"{result.mark}{points(result.difference)} points"
+    if result.change_pct is None:
+        difference = _signed(number(abs(result.difference)), result.difference)
+        return result.mark + with_unit(difference, result.metric.unit)
+    return result.mark + percent(result.change_pct)
+
+
+def interval(result: Comparison) -> str:
+    """The 95% interval of the change, or nothing if there is none."""
+    if result.interval_points:
+        return f"{points(result.interval_points[0])} to {points(result.interval_points[1])} points"
+    if not result.interval_pct:
+        return ""
+    low, high = result.interval_pct
+    return f"{percent(low)} to {'unbounded' if high is None else percent(high)}"
+
+
+def runs(result: Comparison) -> str:
+    before, after = result.baseline.n, result.candidate.n
+    return f"{before:,}" if before == after else f"{before:,} and {after:,}"
+
+
+def settings(pairs: Settings) -> str:
+    """Such as "rate 24,000", or "mode read-only, threads 8"."""
+    return ", ".join(f"{name} {each if isinstance(each, str) else number(each, 9)}" for name, each in pairs)
+
+
+def count(amount: float, noun: str) -> str:
+    """Such as "1 node" or "6 nodes"."""
+    return f"{number(amount, 9)} {noun if amount == 1 else noun + 's'}"
+
+
+def load(amount: float, sweep: str) -> str:
+    """Such as "64 threads", "1 thread" or "rate 24,000"."""
+    if sweep.endswith("s") and not sweep.endswith(("ss", "ps", "/s")):
+        return count(amount, sweep[:-1])
+    return f"{sweep} {number(amount, 9)}"

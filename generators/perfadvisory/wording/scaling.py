@@ -1,0 +1,66 @@
+"""Sentences on sweeps and latency objectives."""
+
+from perfadvisory.findings import Capacity, Curve, Findings, NodeLimit
+from perfadvisory.wording import names, numbers
+
+
+def place(findings: Findings, curve: Curve | Capacity) -> str:
+    advisory = findings.advisory
+    variant = curve.variant.label if len(advisory.variants) > 1 else ""
+    return ", ".join(filter(None, [names.where(advisory, curve.scenario, None, curve.settings), variant]))
+
+
+def best(findings: Findings, curve: Curve) -> str:
+    top = f"{numbers.quantity(curve.best.sample)} at {numbers.load(curve.best.load, curve.sweep)}"
+    verb = "is still rising, and reaches" if curve.still_rising else "tops out at"
+    return names.placed(place(findings, curve), f"{names.metric(curve.metric)} {verb} {top}")
+
+
+def story(findings: Findings, curve: Curve) -> str:
+    """The best load, where the gain ends, and what the fit adds."""
+    sentences = [best(findings, curve)]
+    if curve.best_change_pct is not None:
+        sentences.append(f"Against the baseline's best, that is {numbers.percent(curve.best_change_pct)}.")
+    if curve.still_rising:
+        sentences.append("The limit was not reached.")
+    if curve.knee is not curve.best:
+        sentences.append(f"It reaches 90% of its best at {numbers.load(curve.knee.load, curve.sweep)}.")
+    if curve.falls:
+        at = numbers.load(curve.falls.load, curve.sweep)
+        sentences.append(f"It falls to {numbers.quantity(curve.falls.sample)} at {at}.")
+    return " ".join([*sentences, fit(curve)]).strip()
+
+
+def fit(curve: Curve) -> str:
+    if curve.fit and curve.fit.peak_load:
+        peak = numbers.with_unit(
+            numbers.number(curve.fit.throughput(curve.fit.peak_load), 3), curve.metric.unit
+        )
+        at = numbers.load(round(curve.fit.peak_load, 0 if curve.fit.peak_load >= 10 else 1), curve.sweep)
+        return f"The fitted curve peaks near {at}, at {peak}."
+    if curve.fit:
+        return "The fitted curve has no peak within 1.5 times the highest measured load."
+    if curve.no_fit == "poor fit":
+        quality = f"R² {int((curve.r_squared or 0) * 1000) / 1000:.3f}".replace("-", numbers.MINUS)
+        return f"The scalability law fits too poorly to name a peak ({quality}, where 0.98 is needed)."
+    return "No curve is fitted, as that needs five exact points." if curve.no_fit == "too few points" else ""
+
+
+def node_limit(findings: Findings, limit: NodeLimit) -> str:
+    sizes = [
+        f"{numbers.count(p.load, 'node')} gave {numbers.quantity(p.sample)}"
+        for p in (limit.fewer, limit.more)
+    ]
+    variant = limit.variant.label if len(findings.advisory.variants) > 1 else ""
+    at = ", ".join(filter(None, [names.where(findings.advisory, limit.scenario, None), variant]))
+    return (
+        f"Adding nodes was measured not to help{f' ({at})' if at else ''}: {sizes[0]}, and {sizes[1]}. "
+        f"Do not rely on a count above {numbers.count(limit.fewer.load, 'node')}."
+    )
+
+
+def capacity(result: Capacity) -> str:
+    """A table cell: the throughput that meets the objective."""
+    if not result.point:
+        return "Not met at any measured load"
+    return ("at least " if result.met_at_highest_load else "") + numbers.quantity(result.point.sample)
