@@ -1,0 +1,157 @@
+"""Percent changes with their intervals, across scenarios and metrics."""
+
+from collections.abc import Sequence
+
+from perfadvisory.charts.description import Chart, Group, Row, Rows, Series
+from perfadvisory.charts.kinds import common
+from perfadvisory.charts.kinds.common import Result
+from perfadvisory.findings import Comparison, Findings, Statement
+from perfadvisory.model import Kind, Mark, Metric
+from perfadvisory.wording import names, numbers, results
+
+# Up to the first number of rows, all are shown; a larger set is cut to the second.
+ALL_ROWS, FOREMOST_ROWS = 16, 12
+
+
+def changes(findings: Findings) -> Chart | None:
+    """None where a before and after chart says it all."""
+    advisory, lead = findings.advisory, findings.lead
+    judged: list[Result] = [*(each for each in findings.comparisons if each.verdict), *findings.statements]
+    if lead is None or not (findings.statements or sum(map(_in_percent, judged)) > 1):
+        return None
+    shown = _one_load_each(judged, lead) if len(judged) > ALL_ROWS else judged
+    if len(shown) > ALL_ROWS:
+        shown = common.foremost(shown, FOREMOST_ROWS, lambda each: (each is lead, *common.weight(each)))
+    scenarios = {scenario.id: index for index, scenario in enumerate(advisory.scenarios)}
+    shown = sorted(shown, key=lambda each: scenarios[each.scenario.id])
+
+    # What all rows share is said once. Of the rest, the last part is the label and the others head it.
+    parts = [_parts(findings, each) for each in shown]
+    varying = [index for index in range(4) if len({each[index] for each in parts}) > 1] or [3]
+    shared = ["" if index in varying else part for index, part in enumerate(parts[0])]
+    order = {each[:3]: index for index, each in reversed(list(enumerate(parts)))}
+    groups = common.grouped(
+        (_joined([each[index] for index in varying[:-1]]), change_row(result, _joined([each[varying[-1]]])))
+        for each, result in sorted(zip(parts, shown, strict=True), key=lambda pair: order[pair[0][:3]])
+    )
+    claimed = isinstance(lead, Statement) or common.tone(lead) != "unsure"
+    title = names.placed(results.place(findings, lead), results.effect(lead))
+    to = f" to “{advisory.variants[1].label}”" if len(advisory.variants) == 2 else ""
+    plot = change_plot(groups)
+    contradicted = [s for s in shown if isinstance(s, Statement) and s.contradicted_by]
+    disputed = names.listing(names.metric(each.reported.metric) for each in contradicted)
+    return Chart(
+        name="changes",
+        subject=common.subject(advisory),
+        title=(title if claimed else results.headline(findings)).removesuffix("."),
+        subtitle=common.sentences(
+            _joined(shared[:3]),
+            f"Change{shared[3] and ' in '}{shared[3]} from “{advisory.baseline.label}”{to}",
+            which_way([common.metric_of(each) for each in shown]),
+        ),
+        plot=plot,
+        columns=common.COLUMNS,
+        note=common.sentences(
+            marks_note(plot),
+            disputed and f"The measurements differ from what was reported for {disputed}",
+            common.left_out(len(shown), len(judged), "results"),
+        ),
+        source=common.source(advisory),
+        section="summary",
+    )
+
+
+def _in_percent(result: Result) -> bool:
+    """An error rate is judged in points, which do not belong on an axis of percent changes."""
+    return result.change_pct is not None and common.metric_of(result).kind is not Kind.ERROR_RATE
+
+
+def _joined(parts: Sequence[str]) -> str:
+    return ", ".join(filter(None, parts))
+
+
+def _parts(findings: Findings, result: Result) -> tuple[str, str, str, str]:
+    advisory, metric = findings.advisory, common.metric_of(result)
+    return (
+        result.scenario.label if len(advisory.scenarios) > 1 else "",
+        numbers.settings(result.settings) if isinstance(result, Comparison) else "",
+        result.variant.label if len(advisory.variants) > 2 else "",
+        f"{names.operation(metric)} {metric.statistic}".strip(),
+    )
+
+
+def _one_load_each(judged: list[Result], lead: Result) -> list[Result]:
+    """A sweep has charts of its own, so here its most telling load stands for it."""
+    sweeps: dict[str, list[Comparison]] = {}
+    for each in judged:
+        if isinstance(each, Comparison) and each.scenario.sweep:
+            sweeps.setdefault(each.scenario.id, []).append(each)
+    points = {scenario: common.lead_of(compared).settings for scenario, compared in sweeps.items()}
+    return [
+        each
+        for each in judged
+        if each is lead
+        or isinstance(each, Statement)
+        or points.get(each.scenario.id) in (None, each.settings)
+    ]
+
+
+def change_row(result: Result, label: str) -> Row:
+    tone, metric = common.tone(result), common.metric_of(result)
+    settings = numbers.settings(result.settings) if isinstance(result, Comparison) else ""
+    about = (result.scenario.label, result.variant.label, settings, metric.name)
+    if isinstance(result, Comparison):
+        drawn = _in_percent(result)
+        return Row(
+            label,
+            _series(result),
+            about,
+            result.change_pct if drawn else None,
+            "",
+            result.mark,
+            result.interval_pct if drawn else None,
+            change=numbers.change(result),
+            detail=common.detail(result),
+        )
+    low, high = result.reported.low, result.reported.high
+    mark: Mark = "~" if result.reported.form == "about" else ""
+    if (low is None) != (high is None):
+        mark = "<" if low is None else ">"
+    series = Series("Reported" if tone == "unsure" else f"{tone.capitalize()}, as reported", tone, "square")
+    span = (low, high) if low is not None and high is not None and low != high else None
+    text = results.stated_change(result.reported)
+    return Row(label, series, about, result.change_pct, "", mark, None, span, text, f"reported as {text}")
+
+
+def _series(result: Comparison) -> Series:
+    tone = common.tone(result)
+    if result.verdict == "untested":
+        return Series("Untested" if tone == "unsure" else f"{tone.capitalize()}, untested", tone, "diamond")
+    if result.verdict == "suspected" and tone != "unsure":
+        return Series(f"Suspected {tone}", tone, "circle-open")
+    settled = result.verdict in ("regression", "improvement", "unchanged")
+    return Series((result.verdict or "context").capitalize(), tone, "circle" if settled else "circle-open")
+
+
+def change_plot(groups: tuple[Group, ...]) -> Rows:
+    """Bars where every figure is a reported one, and dots wherever evidence has to show in the mark."""
+    reported = all(row.series.symbol == "square" for group in groups for row in group.rows)
+    return Rows("bars" if reported else "dots", groups, "%", signed=True)
+
+
+def which_way(metrics: Sequence[Metric]) -> str:
+    higher = [metric for metric in metrics if metric.better == "higher"]
+    if not higher or len(higher) == len(metrics):
+        return f"{metrics[0].better.capitalize()} is better"
+    return f"Lower is better, except for {names.listing(map(names.operation, higher), 2)}"
+
+
+def marks_note(plot: Rows) -> str:
+    rows = plot.rows
+    return common.sentences(
+        "Lines are 95% intervals" * any(row.interval for row in rows),
+        "An arrow is an interval with no upper limit, or one past the axis"
+        * any(row.interval and row.interval[1] is None for row in rows),
+        "A triangle is a bound" * any(row.mark in ("<", ">") and row.value is not None for row in rows),
+        "A pale band is a range" * any(row.span for row in rows),
+    )

@@ -1,0 +1,131 @@
+"""What every kind of chart says in the same way."""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
+from typing import TypeVar
+
+from perfadvisory.analysis.severity import assess
+from perfadvisory.charts.description import Group, Row, Series, Symbol
+from perfadvisory.charts.palette import DISTINCT, Tone
+from perfadvisory.findings import Comparison, Statement
+from perfadvisory.model import Advisory, Metric, Sample, Scenario
+from perfadvisory.wording import names, numbers, results
+
+Result = Comparison | Statement
+Item = TypeVar("Item")
+Told = TypeVar("Told", bound=Result)
+
+MOST_LINES = len(DISTINCT) + 1
+COLUMNS = ("scenario", "variant", "settings", "metric")
+_SYMBOLS: tuple[Symbol, ...] = ("circle", "square", "diamond")
+
+
+def named(kind: str, scenario: Scenario) -> str:
+    """A name that is safe in an address, and that no other scenario of any revision can take."""
+    if scenario.id == "default":
+        return kind
+    slug = "-".join(re.findall(r"[a-z0-9]+", scenario.id.lower()))[:48]
+    if slug != scenario.id:
+        slug = f"{slug}-{hashlib.sha256(scenario.id.encode()).hexdigest()[:8]}".lstrip("-")
+    return f"{kind}-{slug}"
+
+
+def subject(advisory: Advisory) -> str:
+    return "Withdrawn: " * (advisory.status == "withdrawn") + advisory.title
+
+
+def system(advisory: Advisory) -> str:
+    """Such as "MySQL 8.0" or "PostgreSQL 12 to 16"."""
+    versions = " to ".join(dict.fromkeys(advisory.versions[:1] + advisory.versions[-1:]))
+    return f"{advisory.database or advisory.title} {versions}".strip()
+
+
+def credit(advisory: Advisory) -> str:
+    origin = advisory.source
+    return (origin.publisher or names.listing(origin.authors, 2)) if origin else ""
+
+
+def source(advisory: Advisory) -> str:
+    return f"Source: {credit(advisory) or f'advisory {advisory.id}'} · revision {advisory.revision}"
+
+
+def sentences(*parts: str) -> str:
+    return " ".join(part.rstrip(".") + "." for part in parts if part)
+
+
+def measure(name: str, metric: Metric) -> str:
+    """Such as "Latency in µs; lower is better"."""
+    return f"{names.capital(name)}{f' in {metric.unit}' if metric.unit else ''}; {metric.better} is better"
+
+
+def axis_name(name: str, metric: Metric) -> str:
+    return names.capital(name) + (f" ({metric.unit})" if metric.unit else "")
+
+
+def grade(samples: Iterable[Sample]) -> str:
+    counts = sorted({sample.n for sample in samples})
+    if counts == [1]:
+        return "Single values, untested"
+    return f"Means of {counts[0]:,}{f' to {counts[-1]:,}' if counts[1:] else ''} runs"
+
+
+def left_out(shown: int, total: int, noun: str) -> str:
+    return f"Shows {shown:,} of {total:,} {noun}; the tables have the rest" if shown < total else ""
+
+
+def metric_of(result: Result) -> Metric:
+    return result.metric if isinstance(result, Comparison) else result.reported.metric
+
+
+def tone(result: Result) -> Tone:
+    """Orange or blue only where the verdict allows a claim."""
+    claimed = isinstance(result, Statement) or result.worse or result.better
+    return (claimed and result.direction) or "unsure"
+
+
+def lead_of(told: Sequence[Told]) -> Told:
+    """The result that a headline on these alone would tell."""
+    lead = assess(told)[2]
+    return next(result for result in told if result is lead)
+
+
+def weight(result: Result) -> tuple[bool, bool, float]:
+    """What matters most when not everything fits: claimed changes, the largest first."""
+    extreme = metric_of(result).statistic in ("min", "max")
+    return not extreme, tone(result) != "unsure", abs(result.change_pct or 0)
+
+
+def foremost(items: Sequence[Item], most: int, key: Callable[[Item], tuple[object, ...]]) -> list[Item]:
+    """The `most` items with the highest keys, in their own order."""
+    if len(items) <= most:
+        return list(items)
+    ranked = sorted(range(len(items)), key=lambda index: key(items[index]), reverse=True)
+    return [items[index] for index in sorted(ranked[:most])]
+
+
+def finding(result: Result) -> str:
+    return names.capital(results.effect(result))
+
+
+def detail(result: Comparison) -> str:
+    spread = numbers.interval(result)
+    parts = (f"change {numbers.change(result)}", spread and f"95% interval {spread}", result.verdict)
+    return "; ".join(filter(None, parts))
+
+
+def grouped(rows: Iterable[tuple[str, Row]]) -> tuple[Group, ...]:
+    """Gather neighbours that have the same heading."""
+    return tuple(
+        Group(heading, tuple(row for _, row in pairs)) for heading, pairs in groupby(rows, lambda p: p[0])
+    )
+
+
+def line_series(labels: Sequence[str], compared: Sequence[Comparison]) -> list[Series]:
+    """For two lines that were compared, colours by meaning; otherwise colours that tell lines apart."""
+    tones: tuple[Tone, ...] = ("baseline", *DISTINCT) if compared else (*DISTINCT, "unsure")
+    claims = {tone(result) for result in compared} - {"unsure"}
+    if len(labels) == 2 and compared and len(claims) < 2:
+        tones = ("baseline", claims.pop() if claims else "unsure")
+    return [Series(label, tones[index], _SYMBOLS[index % 3]) for index, label in enumerate(labels)]

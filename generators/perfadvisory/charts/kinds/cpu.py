@@ -1,0 +1,58 @@
+"""Predicted CPU after the change, against the target."""
+
+from perfadvisory.analysis.nodes import plan
+from perfadvisory.charts.description import Chart, Group, Row, Rows, Rule, Series
+from perfadvisory.charts.kinds import common
+from perfadvisory.findings import Cost, Findings
+from perfadvisory.model import Mark
+from perfadvisory.wording import advice, numbers
+
+_TODAY = Series("Today", "baseline", "square")
+_WITHIN = Series("After", "unsure", "square")
+_FREED = Series("After", "better", "square")
+_OVER = Series("After, over target", "worse", "square")
+
+
+def cpu_target(findings: Findings) -> Chart | None:
+    """None unless the cost is established and moves CPU at all."""
+    cost, advisory = findings.worst_cost, findings.advisory
+    if not cost or cost.standing != "established" or cost.planning in (None, 1) or not cost.safe_cpu_pct:
+        return None
+    assert cost.planning
+    target, safe = advisory.target, cost.safe_cpu_pct
+    # The limit is shown rounded down, so that is the figure which is multiplied.
+    limit = int(safe * 10 + 1e-9) / 10
+    levels = [level for level in (target * 3 / 7, target * 5 / 7) if abs(level - limit) > 3]
+    mark: Mark = "~" if cost.mark == "~" else ""
+    rows = []
+    for level in sorted({*map(round, levels), limit, target} - {0}):
+        after = plan(cost, 1, level, target).cpu_after_pct or 0
+        series = _OVER if level > safe * (1 + 1e-9) else _FREED if cost.planning < 1 else _WITHIN
+        today, text = numbers.stated_percent(level), mark + numbers.percent(after, signed=False)
+        rows.append(Row(f"{today} today", _TODAY, (today, "today"), level, today))
+        rows.append(Row("", series, (today, "after the change"), after, text, mark))
+    goal = numbers.stated_percent(target)
+    nodes = "the same number of new nodes" if cost.new_hardware else "the same nodes"
+    return Chart(
+        name="cpu-target",
+        subject=common.subject(advisory),
+        title=f"Nodes at up to {numbers.safe_percent(safe)} CPU today stay within the {goal} target",
+        subtitle=common.sentences(
+            advice.place(findings, cost), f"Predicted peak CPU for the same load on {nodes}; lower is better"
+        ),
+        plot=Rows("bars", (Group("", tuple(rows)),), "%", rule=Rule(target, f"Target {goal}")),
+        columns=("peak CPU today", "when"),
+        note=common.sentences(
+            f"Today's CPU × {numbers.ratio(cost.planning)}, {_ground(cost)}",
+            "Over 100%, requests queue" * any((row.value or 0) > 100 for row in rows),
+        ),
+        source=common.source(advisory),
+        section="sizing",
+        scenario=cost.scenario.id,
+    )
+
+
+def _ground(cost: Cost) -> str:
+    if cost.evidence == "reported":
+        return f"from {'the upper end of ' * (cost.mark == '<')}the reported change"
+    return "the upper end of the cost's 95% interval" if cost.interval else "from an untested cost"

@@ -1,0 +1,214 @@
+"""Throughput over a sweep with its fit, and latency against throughput."""
+
+from collections.abc import Sequence
+
+from perfadvisory.analysis.sweeps import along
+from perfadvisory.charts.description import Chart, Line, Lines, Rule, Spot
+from perfadvisory.charts.kinds import common
+from perfadvisory.findings import Comparison, Curve, Findings, Point
+from perfadvisory.model import Kind, Metric, Sample
+from perfadvisory.wording import names, numbers, scaling
+
+MOST_SPOTS = 40
+_FIT_STEPS = 48
+_LATENCIES = ("p99", "p95", "avg", "", "p50")  # by preference, when there is no objective
+
+
+def throughput(findings: Findings, curves: Sequence[Curve], compared: Sequence[Comparison]) -> Chart:
+    """`curves` and `compared` are those of one scenario."""
+    advisory, first = findings.advisory, curves[0]
+    shown = _shown(curves, compared)
+    compared = _among(compared, shown, first.metric)
+    lines = []
+    for curve, series in zip(shown, common.line_series(_names(findings, shown), compared), strict=True):
+        spots = tuple(
+            Spot(
+                point.load,
+                point.sample.mean,
+                _about(curve, point),
+                numbers.quantity(point.sample),
+                point.sample.mark,
+                label=numbers.value(point.sample) * (point is curve.best or point.sample.mark != ""),
+            )
+            for point in _points(curve)
+        )
+        lines.append(Line(series, spots, _fit(curve)))
+
+    top = max(shown, key=lambda curve: curve.best.sample.mean)
+    title = scaling.best(findings, top)[:-1]
+    if len(shown) == 1:
+        title = names.capital(title.removeprefix(f"{scaling.place(findings, top)}: "))
+    elif len(shown) == 2 and compared:
+        bests = [f"{numbers.quantity(curve.best.sample)} for {curve.variant.label}" for curve in shown]
+        title = f"{names.capital(names.metric(first.metric))} reaches {bests[1]}, against {bests[0]}"
+    fits = list(dict.fromkeys(map(scaling.fit, shown)))
+    if len(fits) > 1:
+        fitted = [line.series.name for line in lines if line.fit]
+        whose = "Curves are" if len(fitted) == len(lines) else f"Only {names.listing(fitted, 2)} has a curve:"
+        fits = [f"{whose} a fit of the scalability law" if fitted else "No curve fits; lines join the points"]
+    return Chart(
+        name=common.named("scaling", first.scenario),
+        subject=common.subject(advisory),
+        title=title,
+        subtitle=common.sentences(
+            _place(findings, shown), common.measure(names.metric(first.metric), first.metric)
+        ),
+        plot=Lines(
+            tuple(lines), names.capital(first.sweep), common.axis_name(first.metric.name, first.metric)
+        ),
+        columns=("scenario", "variant", "settings"),
+        note=common.sentences(_evidence(lines, shown, compared), *fits, _omitted(shown, curves)),
+        source=common.source(advisory),
+        section="scaling",
+        scenario=first.scenario.id,
+    )
+
+
+def latency(
+    findings: Findings, curves: Sequence[Curve], compared: Sequence[Comparison], samples: Sequence[Sample]
+) -> Chart | None:
+    """None unless each point of the sweep has a latency too."""
+    advisory, first = findings.advisory, curves[0]
+    metric = _latency_metric(findings, samples)
+    if metric is None:
+        return None
+    readings = along(samples, first.sweep)
+    shown = _shown(curves, compared)
+    compared = _among(compared, shown, metric)
+    objective = (
+        advisory.objective if advisory.objective and metric.name in advisory.objective.metrics else None
+    )
+    capacities = {
+        (each.variant.id, each.settings): each
+        for each in findings.capacities
+        if objective and each.scenario.id == first.scenario.id
+    }
+    lines = []
+    for curve, series in zip(shown, common.line_series(_names(findings, shown), compared), strict=True):
+        capacity = capacities.get((curve.variant.id, curve.settings))
+        limit = capacity.point.load if capacity and capacity.point else None
+        spots = []
+        for point in _points(curve):
+            if found := readings[curve.settings][curve.variant.id][point.load].get(metric.name):
+                label = numbers.value(found) * (point is curve.points[-1] and not capacity)
+                label += numbers.quantity(point.sample) * (point.load == limit)
+                text = f"{numbers.quantity(found)} at {numbers.quantity(point.sample)}"
+                marks = (found.mark, point.sample.mark)
+                spots.append(Spot(point.sample.mean, found.mean, _about(curve, point), text, *marks, label))
+        if len(spots) < 2:
+            return None
+        lines.append(Line(series, tuple(spots)))
+
+    name, rule = names.metric(metric), None
+    if objective and metric.seconds:
+        rule = Rule(objective.seconds / metric.seconds, f"Objective: {objective.text}")
+    if objective and capacities:
+        last = [capacities[curve.variant.id, curve.settings] for curve in shown][:2]
+        figures = [scaling.capacity(each) if each.point else "no measured load" for each in last]
+        if len(lines) > 1:
+            figures = [f"{text} for {line.series.name}" for text, line in zip(figures, lines, strict=False)]
+        title = f"The objective holds at {', and '.join(figures)}"
+    elif compared and common.tone(lead := common.lead_of(compared)) != "unsure":
+        title = f"{common.finding(lead)} at {numbers.settings(lead.settings)}"
+        title += f" with {lead.variant.label}" * (len(advisory.variants) > 2)
+    elif compared:
+        title = f"No load shows a clear change in {name}"
+    else:
+        whose = f" for {lines[0].series.name}" * (len(lines) > 1)
+        title = f"{names.capital(name)} reaches {max(lines[0].spots, key=lambda spot: spot.y).text}{whose}"
+    return Chart(
+        name=common.named("latency-throughput", first.scenario),
+        subject=common.subject(advisory),
+        title=title,
+        subtitle=common.sentences(
+            _place(findings, shown),
+            f"A point for each step in {first.sweep}; lower and further right is better",
+        ),
+        plot=Lines(
+            tuple(lines),
+            common.axis_name(first.metric.name, first.metric),
+            common.axis_name(name, metric),
+            rule=rule,
+        ),
+        columns=("scenario", "variant", "settings"),
+        note=common.sentences(_evidence(lines, shown, compared), _omitted(shown, curves)),
+        source=common.source(advisory),
+        section="scaling",
+        scenario=first.scenario.id,
+    )
+
+
+def _latency_metric(findings: Findings, samples: Sequence[Sample]) -> Metric | None:
+    """The slowest latency that the objective covers, since it is the one that fails first."""
+    latencies = [sample for sample in samples if sample.metric.kind is Kind.LATENCY]
+    objective = findings.advisory.objective
+    if covered := [sample for sample in latencies if objective and sample.metric.name in objective.metrics]:
+        return max(covered, key=lambda sample: sample.mean * (sample.metric.seconds or 0)).metric
+    order = {statistic: index for index, statistic in enumerate(_LATENCIES)}
+    return min((s.metric for s in latencies), key=lambda m: order.get(m.statistic, len(order)), default=None)
+
+
+def _shown(curves: Sequence[Curve], compared: Sequence[Comparison]) -> list[Curve]:
+    """Variants are compared at one setting, the most telling; one variant is drawn at each setting."""
+    settings = None
+    if compared:
+        settings = tuple(pair for pair in common.lead_of(compared).settings if pair[0] != curves[0].sweep)
+    same = [curve for curve in curves if curve.metric == curves[0].metric]
+    same = [curve for curve in same if curve.settings == settings] or same
+    return common.foremost(
+        same,
+        common.MOST_LINES,
+        lambda curve: (curve is same[0], abs(curve.best_change_pct or 0), curve.best.sample.mean),
+    )
+
+
+def _among(compared: Sequence[Comparison], shown: list[Curve], metric: Metric) -> list[Comparison]:
+    drawn = {(curve.variant.id, point.sample.settings) for curve in shown for point in curve.points}
+    return [each for each in compared if each.metric == metric and (each.variant.id, each.settings) in drawn]
+
+
+def _names(findings: Findings, shown: list[Curve]) -> list[str]:
+    split, several = len({curve.settings for curve in shown}) > 1, len(findings.advisory.variants) > 1
+    parts = [(curve.variant.label * several, numbers.settings(curve.settings) * split) for curve in shown]
+    return [", ".join(filter(None, each)) or "Measured" for each in parts]
+
+
+def _place(findings: Findings, shown: list[Curve]) -> str:
+    settings = shown[0].settings if len({curve.settings for curve in shown}) == 1 else ()
+    return names.where(findings.advisory, shown[0].scenario, None, settings)
+
+
+def _about(curve: Curve, point: Point) -> tuple[str, ...]:
+    return (curve.scenario.label, curve.variant.label, numbers.settings(point.sample.settings))
+
+
+def _points(curve: Curve) -> list[Point]:
+    stride = -(-len(curve.points) // MOST_SPOTS)
+    ends = (curve.best, curve.points[-1])
+    return [point for index, point in enumerate(curve.points) if index % stride == 0 or point in ends]
+
+
+def _fit(curve: Curve) -> tuple[tuple[float, float], ...]:
+    """The fitted curve, only across the measured loads, in steps that suit a linear or a log axis."""
+    if not curve.fit:
+        return ()
+    low, high = next(point.load for point in curve.points if point.load > 0), curve.points[-1].load
+    loads = [low * (high / low) ** (step / _FIT_STEPS) for step in range(_FIT_STEPS + 1)]
+    return tuple((load, curve.fit.throughput(load)) for load in loads)
+
+
+def _evidence(lines: list[Line], shown: list[Curve], compared: Sequence[Comparison]) -> str:
+    bounded = any({spot.mark, spot.x_mark} & {"<", ">"} for line in lines for spot in line.spots)
+    unsettled = any(each.verdict == "inconclusive" for each in compared)
+    return common.sentences(
+        common.grade(point.sample for curve in shown for point in curve.points).removesuffix(
+            "" if compared else ", untested"
+        ),
+        "Differences may be noise" * (unsettled and all(common.tone(each) == "unsure" for each in compared)),
+        "A triangle is a bound" * bounded,
+    )
+
+
+def _omitted(shown: list[Curve], curves: Sequence[Curve]) -> str:
+    points = common.left_out(len(_points(shown[0])), len(shown[0].points), "loads")
+    return common.left_out(len(shown), len(curves), "curves") or points

@@ -1,0 +1,211 @@
+"""Measured values in one scenario: as bars, and as a dot for each run."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from perfadvisory.charts.description import Chart, Row, Rows, Series
+from perfadvisory.charts.kinds import common
+from perfadvisory.findings import Comparison, Findings
+from perfadvisory.model import Advisory, Kind, Metric, Sample, Scenario, Variant
+from perfadvisory.wording import names, numbers, results
+
+MOST_PAIRS = 8
+MOST_BARS = 12
+MOST_STRIPS = 4
+FEWEST_RUNS, MOST_RUNS = 3, 60
+
+
+class _Bar(NamedTuple):
+    scenario: Scenario
+    variant: Variant
+    sample: Sample
+    result: Comparison | None  # None for the baseline
+
+
+def before_after(findings: Findings, compared: Sequence[Comparison]) -> Chart:
+    """The lead metric of a scenario along its sweep, or else with the metrics that can share its axis."""
+    advisory, lead = findings.advisory, common.lead_of(compared)
+    along = len({each.settings for each in compared}) > 1
+    related = [c for c in compared if (c.metric == lead.metric if along else _alike(c.metric, lead.metric))]
+    shown = related
+    if len(advisory.variants) > 2 and len(related) > MOST_PAIRS:
+        shown = [c for c in related if c.metric == lead.metric and c.settings == lead.settings]
+    most = MOST_PAIRS if len(advisory.variants) == 2 else MOST_BARS
+    shown = common.foremost(shown, most, lambda each: (each is lead, *common.weight(each)))
+    bars = _bars(advisory, shown)
+    rows, place = _labelled(advisory, bars, [_row(advisory, bar, shown) for bar in bars])
+    title = common.finding(lead)
+    if len(advisory.variants) > 2 or along:
+        where = numbers.settings(lead.settings) if along else ""
+        title += f" with {lead.variant.label}" * (len(advisory.variants) > 2) + (where and f" at {where}")
+    return Chart(
+        name=common.named("before-after", lead.scenario),
+        subject=common.subject(advisory),
+        title=title,
+        subtitle=common.sentences(place, _measure([bar.sample.metric for bar in bars])),
+        plot=Rows("bars", common.grouped(rows), lead.metric.unit),
+        columns=common.COLUMNS,
+        note=common.sentences(
+            common.grade(bar.sample for bar in bars),
+            "Whiskers are the 95% interval of the change" * any(each.interval_pct for each in shown),
+            common.left_out(len(shown), len(related), "comparisons"),
+        ),
+        source=common.source(advisory),
+        section="results",
+        scenario=lead.scenario.id,
+    )
+
+
+def values(findings: Findings, scenario: Scenario, samples: Sequence[Sample]) -> Chart:
+    """For an advisory with one variant."""
+    advisory, metric = findings.advisory, samples[0].metric
+    along = len({sample.settings for sample in samples}) > 1
+    related = [s for s in samples if (s.metric == metric if along else _alike(s.metric, metric))]
+    shown = common.foremost(related, MOST_BARS, lambda sample: (sample.mean,))
+    bars = [_Bar(scenario, advisory.baseline, sample, None) for sample in shown]
+    rows, place = _labelled(advisory, bars, [_row(advisory, bar, ()) for bar in bars])
+    top = max(shown, key=lambda sample: sample.mean)
+    at = f" at {numbers.settings(top.settings)}" * along
+    return Chart(
+        name=common.named("values", scenario),
+        subject=common.subject(advisory),
+        title=f"{names.capital(names.metric(top.metric))} is {numbers.quantity(top)}{at}",
+        subtitle=common.sentences(place, _measure([sample.metric for sample in shown])),
+        plot=Rows("bars", common.grouped(rows), metric.unit),
+        columns=common.COLUMNS,
+        note=common.sentences(common.grade(shown), common.left_out(len(shown), len(related), "values")),
+        source=common.source(advisory),
+        section="results",
+        scenario=scenario.id,
+    )
+
+
+def runs(findings: Findings) -> Chart | None:
+    """Each run of the lead metric, so that a reader sees the noise beside the change."""
+    advisory, lead = findings.advisory, findings.lead
+    if not isinstance(lead, Comparison) or not _has_runs(lead):
+        return None
+    related = [each for each in findings.comparisons if each.metric == lead.metric and _has_runs(each)]
+    shown = common.foremost(related, MOST_STRIPS, lambda each: (each is lead, *common.weight(each)))
+    bars = _bars(advisory, shown)
+    strips = [
+        _row(advisory, bar, shown)._replace(interval=None, change="", runs=bar.sample.values) for bar in bars
+    ]
+    rows, place = _labelled(advisory, bars, strips)
+    before, after = lead.baseline.values, lead.candidate.values
+    name = names.metric(lead.metric)
+    clause = f"runs overlap in {name}"
+    if min(after) > max(before) or max(after) < min(before):
+        side = "higher" if after[0] > before[0] else "lower"
+        clause = f"{name} is {side} in every run than in any baseline run"
+    elif lead.verdict == "inconclusive":
+        clause = f"{name} varies too much from run to run to settle the change"
+    elif common.tone(lead) != "unsure":
+        clause = f"the runs overlap, but on average {results.effect(lead)}"
+    spans = len({each.scenario.id for each in shown}) > 1
+    return Chart(
+        name="runs",
+        subject=common.subject(advisory),
+        title=names.placed(results.place(findings, lead) * (len(shown) > 1), clause)[:-1],
+        subtitle=common.sentences(place, common.measure(name, lead.metric)),
+        plot=Rows("runs", common.grouped(rows), lead.metric.unit),
+        columns=common.COLUMNS,
+        note=common.sentences(
+            "A dot for each run; the line and the figure are the mean",
+            common.left_out(len(shown), len(related), "comparisons"),
+        ),
+        source=common.source(advisory),
+        section="summary" if spans else "results",
+        scenario=None if spans else lead.scenario.id,
+    )
+
+
+def _has_runs(result: Comparison) -> bool:
+    sides = (result.baseline, result.candidate)
+    return all(FEWEST_RUNS <= len(side.values) <= MOST_RUNS and not side.mark for side in sides)
+
+
+def _alike(one: Metric, other: Metric) -> bool:
+    """Whether two metrics can share an axis. A maximum would dwarf the rest."""
+    same = (one.kind, one.unit, one.better) == (other.kind, other.unit, other.better)
+    return one == other or (same and one.kind is not Kind.OTHER and one.statistic not in ("min", "max"))
+
+
+def _measure(metrics: list[Metric]) -> str:
+    first = metrics[0]
+    if len(set(metrics)) == 1:
+        return common.measure(names.metric(first), first)
+    same = len({metric.operation for metric in metrics}) == 1
+    return common.measure(names.operation(first) if same else first.kind.replace("cpu", "CPU"), first)
+
+
+def _bars(advisory: Advisory, compared: Sequence[Comparison]) -> list[_Bar]:
+    bars: list[_Bar] = []
+    baseline = None
+    for each in compared:
+        if each.baseline is not baseline:
+            baseline = each.baseline
+            bars.append(_Bar(each.scenario, advisory.baseline, baseline, None))
+        bars.append(_Bar(each.scenario, each.variant, each.candidate, each))
+    return bars
+
+
+def _row(advisory: Advisory, bar: _Bar, shown: Sequence[Comparison]) -> Row:
+    sample, result = bar.sample, bar.result
+    about = (bar.scenario.label, bar.variant.label, numbers.settings(sample.settings), sample.metric.name)
+    text = numbers.value(sample) + "%" * (sample.metric.unit == "%")
+    if result is None:
+        name = bar.variant.label if len(advisory.variants) <= 2 else "Baseline"
+        series = Series(name if shown else "Measured", "baseline" if shown else "purple", "square")
+        return Row("", series, about, sample.mean, text, sample.mark)
+    interval = None
+    if result.interval_pct:
+        low, high = result.interval_pct
+        before = result.baseline.mean
+        interval = (before * (1 + low / 100), None if high is None else before * (1 + high / 100))
+    tone = common.tone(result)
+    word: str = result.verdict or "context"
+    if tone != "unsure":
+        word = f"suspected {tone}" if word == "suspected" else tone
+    elif word == "untested":
+        word = "no clear change"
+    name = f"{bar.variant.label}: {word}" if len(advisory.variants) == 2 else word.capitalize()
+    change, detail = numbers.change(result), common.detail(result)
+    return Row(
+        "",
+        Series(name, tone, "square"),
+        about,
+        sample.mean,
+        text,
+        sample.mark,
+        interval,
+        None,
+        change,
+        detail,
+    )
+
+
+def _labelled(advisory: Advisory, bars: list[_Bar], rows: list[Row]) -> tuple[list[tuple[str, Row]], str]:
+    """Each row with its heading and label, which say what varies; and the place that all rows share."""
+    operations = {bar.sample.metric.operation for bar in bars}
+
+    def parts(bar: _Bar, row: Row) -> tuple[str, str, str]:
+        metric = bar.sample.metric
+        # The subtitle names the kind, so "read latency p99" can be "read p99".
+        short = names.operation(metric).replace(metric.kind, "") if len(operations) > 1 else ""
+        name = " ".join(f"{short} {metric.statistic}".split()) or metric.name
+        return bar.scenario.label * (len(advisory.scenarios) > 1), row.about[2], name
+
+    described = [parts(bar, row) for bar, row in zip(bars, rows, strict=True)]
+    varying = [index for index in range(3) if len({each[index] for each in described}) > 1]
+    labelled = []
+    for bar, row, each in zip(bars, rows, described, strict=True):
+        what = ", ".join(filter(None, (each[index] for index in varying)))
+        if what and len(advisory.variants) <= 2:
+            labelled.append(("", row if bar.result else row._replace(label=what)))
+        else:
+            label = bar.variant.label if len(advisory.variants) > 1 else bar.sample.metric.name
+            labelled.append((what, row._replace(label=label)))
+    return labelled, ", ".join(
+        filter(None, (described[0][index] for index in (0, 1) if index not in varying))
+    )

@@ -1,0 +1,57 @@
+"""Colours by meaning. Every colour that text may take has a contrast of 4.5 or more in both schemes."""
+
+from typing import Literal
+
+Tone = Literal[
+    "paper",
+    "text",
+    "muted",
+    "grid",
+    "baseline",
+    "unsure",
+    "worse",
+    "better",
+    "purple",
+    "green",
+    "pink",
+    "olive",
+]
+
+# For more variants than meaning can tell apart.
+DISTINCT: tuple[Tone, ...] = ("purple", "green", "pink", "olive")
+# The opacity of a mark that stands for a bound or a range.
+PALE = 0.4
+
+LIGHT: dict[Tone, str] = {
+    "paper": "#ffffff",
+    "text": "#1a2029",
+    "muted": "#59626f",
+    "grid": "#e2e6eb",
+    "baseline": "#a9b1bc",
+    "unsure": "#5f6978",
+    "worse": "#c8500a",
+    "better": "#1a6bc4",
+    "purple": "#7b4bc0",
+    "green": "#0f7d68",
+    "pink": "#bd3480",
+    "olive": "#7d6f0a",
+}
+DARK: dict[Tone, str] = {
+    "paper": "#12161c",
+    "text": "#e6e9ee",
+    "muted": "#a0a9b6",
+    "grid": "#2a313b",
+    "baseline": "#5d6775",
+    "unsure": "#b1bac7",
+    "worse": "#f58b42",
+    "better": "#62aaf5",
+    "purple": "#b394f0",
+    "green": "#45c4a8",
+    "pink": "#ee82bd",
+    "olive": "#c9bb4f",
+}
+
+
+def ink(tone: Tone) -> Tone:
+    """The colour of text that names a mark of this tone."""
+    return "muted" if tone == "baseline" else tone
