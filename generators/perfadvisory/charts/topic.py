@@ -1,30 +1,42 @@
 """One chart of what a topic cost each system. It compares changes, never speeds."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from perfadvisory.analysis.severity import LEVELS, level
-from perfadvisory.charts.description import Chart, Group, Row
+from perfadvisory.charts.description import Chart, Group, Row, Series, Symbol
 from perfadvisory.charts.kinds import changes, common
 from perfadvisory.charts.kinds.common import Result
+from perfadvisory.charts.palette import Tone
 from perfadvisory.findings import Comparison, Findings
-from perfadvisory.model import Metric
+from perfadvisory.model import Better, Mark
 from perfadvisory.wording import names, numbers, results
 
 MOST_SCENARIOS = 2
 MOST_ROWS = 10
 
 
-class TopicEntry(NamedTuple):
-    """The lead result of one scenario. It is small and can be pickled."""
+@dataclass(frozen=True, slots=True)
+class TopicEntry:
+    """The lead result of one scenario. It is flat, so `TopicEntry(**fields)` restores it from JSON."""
 
     advisory: str
     system: str
-    row: Row
-    metric: Metric
-    effect: str
-    weight: tuple[bool, bool, float]
     credit: str
+    place: str
+    metric: str
+    better: Better
+    grade: str
+    effect: str
+    series: str
+    tone: Tone
+    symbol: Symbol
+    value: float | None
+    mark: Mark
+    low: float | None  # of a 95% interval, or of a reported range
+    high: float | None
+    change: str
+    detail: str
 
 
 def topic_entries(findings: Findings) -> list[TopicEntry]:
@@ -32,71 +44,103 @@ def topic_entries(findings: Findings) -> list[TopicEntry]:
     advisory = findings.advisory
     if advisory.status == "withdrawn":
         return []
-    scenarios: dict[str, list[Result]] = {}
     told: list[Result] = [*findings.comparisons, *findings.statements]
+    scenarios: dict[str, list[Result]] = {}
     for each in told:
         scenarios.setdefault(each.scenario.id, []).append(each)
     leads = [common.lead_of(scenarios[each.id]) for each in advisory.scenarios if each.id in scenarios]
-    system = common.system(advisory)
-    entries = []
-    for lead in common.foremost(
-        leads, MOST_SCENARIOS, lambda r: (r is findings.lead, LEVELS.index(level(r)))
-    ):
-        metric, place = common.metric_of(lead), results.place(findings, lead)
-        label = names.placed(place, names.metric(metric))[:-1]
-        row = changes.change_row(lead, f"{label} ({_grade(lead)})")
-        row = row._replace(about=(system, advisory.id, *row.about, _grade(lead)))
-        tone = common.tone(lead)
-        weight = (tone == "worse", tone == "better", abs(lead.change_pct or 0))
-        credit = common.credit(advisory) or advisory.id
-        entries.append(TopicEntry(advisory.id, system, row, metric, results.effect(lead), weight, credit))
-    return entries
+    shown = common.foremost(
+        leads, MOST_SCENARIOS, lambda r: (r is findings.lead, LEVELS.index(level(r)), *common.weight(r))
+    )
+    return [_entry(findings, lead) for lead in shown]
 
 
-def _grade(result: Result) -> str:
-    if not isinstance(result, Comparison):
-        return "reported"
-    return "single values" if result.evidence == "single" else f"{numbers.runs(result)} runs"
+def _entry(findings: Findings, lead: Result) -> TopicEntry:
+    advisory, metric, row = findings.advisory, common.metric_of(lead), changes.change_row(lead, "")
+    low, high = row.interval or row.span or (None, None)
+    grade = "reported"
+    if isinstance(lead, Comparison):
+        grade = "single values" if lead.evidence == "single" else f"{numbers.runs(lead)} runs"
+    versions = " to ".join(dict.fromkeys(advisory.versions[:1] + advisory.versions[-1:]))
+    return TopicEntry(
+        advisory=advisory.id,
+        system=f"{advisory.database or advisory.title} {versions}".strip(),
+        credit=common.credit(advisory) or f"advisory {advisory.id}",
+        place=results.place(findings, lead),
+        metric=names.metric(metric),
+        better=metric.better,
+        grade=grade,
+        effect=results.effect(lead),
+        series=row.series.name,
+        tone=row.series.tone,
+        symbol=row.series.symbol,
+        value=row.value,
+        mark=row.mark,
+        low=low,
+        high=high,
+        change=row.change,
+        detail=row.detail,
+    )
+
+
+def _row(entry: TopicEntry) -> Row:
+    row = Row(
+        f"{names.placed(entry.place, entry.metric)[:-1]} ({entry.grade})",
+        Series(entry.series, entry.tone, entry.symbol),
+        (entry.system, entry.advisory, entry.place, entry.metric, entry.grade),
+        entry.value,
+        "",
+        entry.mark,
+        change=entry.change,
+        detail=entry.detail,
+    )
+    if entry.low is None:
+        return row
+    if entry.grade == "reported" and entry.high is not None:
+        return row._replace(span=(entry.low, entry.high))
+    return row._replace(interval=(entry.low, entry.high))
+
+
+def _weight(entry: TopicEntry) -> tuple[bool, bool, float]:
+    return entry.tone == "worse", entry.tone == "better", abs(entry.value or 0)
 
 
 def topic_chart(topic: str, entries: Sequence[TopicEntry]) -> Chart:
     """The largest costs first. There must be at least one entry."""
-    ranked = sorted(sorted(entries, key=lambda each: each.advisory), key=lambda e: e.weight, reverse=True)
+    ranked = sorted(sorted(entries, key=lambda entry: entry.advisory), key=_weight, reverse=True)
     # Every advisory gets a row before any gets a second.
     firsts = {entry.advisory: entry for entry in reversed(ranked)}
-    shown = common.foremost(ranked, MOST_ROWS, lambda entry: (firsts[entry.advisory] is entry, *entry.weight))
-    systems: dict[str, list[TopicEntry]] = {}
+    shown = common.foremost(ranked, MOST_ROWS, lambda e: (firsts[e.advisory] is e, *_weight(e)))
+    advisories: dict[str, list[TopicEntry]] = {}
     for entry in shown:
-        systems.setdefault(entry.advisory, []).append(entry)
-    repeated = [group[0].system for group in systems.values()]
+        advisories.setdefault(entry.advisory, []).append(entry)
+    systems = [group[0].system for group in advisories.values()]
     plot = changes.change_plot(
         tuple(
-            Group(
-                group[0].system + f" ({advisory})" * (repeated.count(group[0].system) > 1),
-                tuple(entry.row for entry in group),
-            )
-            for advisory, group in systems.items()
+            Group(system + f" ({advisory})" * (systems.count(system) > 1), tuple(map(_row, group)))
+            for system, (advisory, group) in zip(systems, advisories.items(), strict=True)
         )
     )
     top = ranked[0]
-    title = f"On {top.system}, {top.effect}" + ", the largest change for the worse" * (len(firsts) > 1)
-    if not top.weight[0]:
-        title = f"On {top.system}, {top.effect}" if top.weight[1] else "No system shows a clear change"
+    title = f"On {top.system}, {top.effect}"
+    if len(firsts) > 1:
+        title = f"Largest {'cost' if top.tone == 'worse' else 'gain'}: on {top.system}, {top.effect}"
+        title = "No system shows a clear change" if top.tone == "unsure" else title
     return Chart(
         name="changes",
         subject=topic,
         title=title,
         subtitle=common.sentences(
             "Each system against its own baseline",
-            changes.which_way([entry.metric for entry in shown]),
+            changes.which_way([(entry.metric, entry.better) for entry in shown]),
         ),
         plot=plot,
-        columns=("system", "advisory", *common.COLUMNS, "evidence"),
+        columns=("system", "advisory", "scenario", "metric", "evidence"),
         note=common.sentences(
-            "Set-ups and metrics differ, so this is no ranking of systems",
+            "Set-ups and metrics differ, so this does not rank the systems" * (len(firsts) > 1),
             changes.marks_note(plot),
             common.left_out(len(shown), len(entries), "results"),
         ),
-        source=f"Sources: {names.listing((entry.credit for entry in shown), 5)}",
+        source=f"Source: {names.listing((entry.credit for entry in shown), 5)}",
         section="summary",
     )

@@ -6,7 +6,7 @@ from perfadvisory.charts.description import Chart, Group, Row, Rows, Series
 from perfadvisory.charts.kinds import common
 from perfadvisory.charts.kinds.common import Result
 from perfadvisory.findings import Comparison, Findings, Statement
-from perfadvisory.model import Kind, Mark, Metric
+from perfadvisory.model import Better, Kind, Mark
 from perfadvisory.wording import names, numbers, results
 
 # Up to the first number of rows, all are shown; a larger set is cut to the second.
@@ -47,7 +47,7 @@ def changes(findings: Findings) -> Chart | None:
         subtitle=common.sentences(
             _joined(shared[:3]),
             f"Change{shared[3] and ' in '}{shared[3]} from “{advisory.baseline.label}”{to}",
-            which_way([common.metric_of(each) for each in shown]),
+            which_way([(names.operation(each), each.better) for each in map(common.metric_of, shown)]),
         ),
         plot=plot,
         columns=common.COLUMNS,
@@ -139,11 +139,11 @@ def change_plot(groups: tuple[Group, ...]) -> Rows:
     return Rows("bars" if reported else "dots", groups, "%", signed=True)
 
 
-def which_way(metrics: Sequence[Metric]) -> str:
-    higher = [metric for metric in metrics if metric.better == "higher"]
+def which_way(metrics: Sequence[tuple[str, Better]]) -> str:
+    higher = [name for name, better in metrics if better == "higher"]
     if not higher or len(higher) == len(metrics):
-        return f"{metrics[0].better.capitalize()} is better"
-    return f"Lower is better, except for {names.listing(map(names.operation, higher), 2)}"
+        return f"{metrics[0][1].capitalize()} is better"
+    return f"Lower is better, except for {names.listing(higher, 2)}"
 
 
 def marks_note(plot: Rows) -> str:

@@ -36,12 +36,6 @@ def subject(advisory: Advisory) -> str:
     return "Withdrawn: " * (advisory.status == "withdrawn") + advisory.title
 
 
-def system(advisory: Advisory) -> str:
-    """Such as "MySQL 8.0" or "PostgreSQL 12 to 16"."""
-    versions = " to ".join(dict.fromkeys(advisory.versions[:1] + advisory.versions[-1:]))
-    return f"{advisory.database or advisory.title} {versions}".strip()
-
-
 def credit(advisory: Advisory) -> str:
     origin = advisory.source
     return (origin.publisher or names.listing(origin.authors, 2)) if origin else ""
