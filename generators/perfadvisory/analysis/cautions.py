@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import pairwise
 from math import inf, lgamma, log, log10, prod
 from operator import mul
@@ -226,7 +227,7 @@ def _copies(variants: list[list[Sample]], alpha: float) -> Iterator[_Sighting]:
     if not repeats:
         return
     count, runs = len(repeats), len(repeats) + len(first_seen)
-    expected = runs * (runs - 1) / 2 * prod(map(_coincidence, columns.values()))
+    expected = runs * (runs - 1) / 2 * prod(_coincidence(each, len(columns)) for each in columns.values())
     # A Poisson count reaches k with a chance of at most expected^k / k!.
     if not expected or count * log(expected) - lgamma(count + 1) < log(alpha):
         for sample, index, original, earlier in repeats:
@@ -234,12 +235,21 @@ def _copies(variants: list[list[Sample]], alpha: float) -> Iterator[_Sighting]:
             yield _COPIES, sample, f"{_run(sample, index)} is the same as {same} in every metric"
 
 
-def _coincidence(samples: list[Sample]) -> float:
-    """The chance that two runs agree in one metric, if values come no finer than the closest two."""
+def _coincidence(samples: list[Sample], metrics: int) -> float:
+    """The chance that two runs agree in one metric."""
     distinct = sorted({value for sample in samples for value in sample.values})
-    step = min((high - low for low, high in pairwise(distinct)), default=inf)
+    # Timers and histograms can be far coarser than the digits that they print, and one metric can follow
+    # from another. So the digits count only for a plain mean among several metrics.
+    if metrics >= 3 and samples[0].metric.statistic in ("", "avg"):
+        step = 10.0 ** min(
+            int(Decimal(f"{value:.10g}").normalize().as_tuple().exponent) for value in distinct[:20]
+        )
+    else:
+        step = min((high - low for low, high in pairwise(distinct)), default=inf)
     sd = min(sample.sd or 0 for sample in samples)
-    return min(1.0, step / (3 * sd)) if sd else 1.0
+    # Runs without labels come sorted, which lines up the ties of different metrics.
+    ties = 1 if all(samples[0].runs) else samples[0].n
+    return min(1.0, ties * step / (3 * sd)) if sd else 1.0
 
 
 def _missing_facts(advisory: Advisory) -> Iterator[Caution]:

@@ -1,0 +1,45 @@
+"""The check command."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from perfadvisory.cli.console import complain, say, warn
+from perfadvisory.cli.options import SiteOption
+from perfadvisory.faults import Fault
+
+
+def check(
+    base: Annotated[
+        str | None,
+        typer.Option(
+            metavar="REF", help="The published branch. Also apply the rules of revision against it."
+        ),
+    ] = None,
+    site: SiteOption = Path(),
+) -> None:
+    """Report every fault in data/, and warn of doubtful results."""
+    from perfadvisory.review import checking
+
+    outcome = checking.check(site, base)
+    conclude(outcome.faults, outcome.warnings)
+    say(f"No faults. Advisories: {len(outcome.findings):,}. Warnings: {len(outcome.warnings):,}.")
+
+
+def conclude(faults: Sequence[Fault], warnings: Sequence[Fault] = ()) -> None:
+    """Show faults and warnings, as annotations in GitHub Actions, and fail if there is a fault."""
+    if os.environ.get("GITHUB_ACTIONS") == "true":
+        from perfadvisory.review.annotations import annotation
+
+        for warning in warnings:
+            print(annotation("warning", warning))
+        for fault in faults:
+            print(annotation("error", fault))
+    else:
+        warn(warnings)
+        complain(faults)
+    if faults:
+        raise typer.Exit(1)

@@ -1,0 +1,1 @@
+"""From a submission to a published revision: checks, lint, the review, revisions and new sites."""

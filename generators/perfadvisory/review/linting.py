@@ -1,0 +1,129 @@
+"""Linting a site's Markdown, with each fault placed where somebody can mend it."""
+
+import json
+import re
+import tempfile
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from perfadvisory.faults import Fault, Faults, Place
+from perfadvisory.model import Advisory, Scenario, Variant
+from perfadvisory.publishing.build import generate
+from perfadvisory.reading import limits, read_site
+from perfadvisory.reading.text import read_text
+from perfadvisory.review.linters import Alert, markdownlint, vale
+from perfadvisory.review.published import HARDWARE
+
+_PAGES = ("*.md", "docs/**/*.md", "content/**/*.md", "data/advisories/*/notes.md")
+_GENERATED = re.compile(r"content/(?:advisories/([^/]+)|databases|hardware|topics|matrix)(?:/.+)?/_index\.md")
+# The current revision has the same text at the advisory's own address, and the others are frozen.
+_REVISION = re.compile(r"content/advisories/[^/]+/v\d+/_index\.md")
+
+# A submitter's text and where it stands. It has no place if it is not theirs to reword.
+_Origin = tuple[str, Place | None]
+
+
+def lint_site(root: Path, say: Callable[[str], None]) -> int:
+    """Return the number of pages, or raise InputError with all that either linter found."""
+    generate(root)
+    names = (path.relative_to(root).as_posix() for pattern in _PAGES for path in root.glob(pattern))
+    pages = {
+        name: _body(read_text(root / name, limits.RESULT_BYTES))
+        for name in names
+        if not _REVISION.fullmatch(name)
+    }
+    # On copies, the linters see UTF-8, and no settings or plug-ins that came with a submission.
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor() as pool:
+        for name, text in pages.items():
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(folder, name).write_bytes(text.encode())
+        runs = [pool.submit(linter, root, Path(folder), say) for linter in (vale, markdownlint)]
+        alerts = [alert for run in runs for alert in run.result()]
+
+    histories = read_site(root) if any(_GENERATED.fullmatch(alert.page) for alert in alerts) else {}
+    origins = {name: set(_origins(root, history)) for name, history in histories.items()}
+    everyone = set().union(*origins.values())
+    faults = Faults()
+    for alert in alerts:
+        places = [Place(str(root / alert.page), alert.line)]
+        if generated := _GENERATED.fullmatch(alert.page):
+            line = pages[alert.page].split("\n")[alert.line - 1]
+            if sources := _sources(alert, line, origins.get(generated[1], everyone)):
+                places = [_line_of(text, alert.words, place) for text, place in sources if place]
+        faults += [Fault(place, alert.found, alert.remedy) for place in places]
+    faults.raise_any()
+    return len(pages)
+
+
+def _body(text: str) -> str:
+    """The page with any JSON front matter turned into YAML comments, which both linters skip."""
+    try:
+        matter, end = json.JSONDecoder().raw_decode(text)
+    except ValueError:
+        return text
+    if not isinstance(matter, dict):
+        return text
+    lines = text.count("\n", 0, end)
+    return ("---\n" + "#\n" * (lines - 1) + "---" if lines > 1 else "<!--" + "\n" * lines + "-->") + text[
+        end:
+    ]
+
+
+def _origins(root: Path, history: tuple[Advisory, ...]) -> Iterator[_Origin]:
+    current = history[-1]
+    yield from _wording(current)
+    for hardware in current.hardware:
+        yield hardware.name, Place(str(root / HARDWARE / f"{hardware.id}.toml"))
+        yield from ((value, None) for _, value in hardware.specification)
+    yield from ((revision.note, None) for revision in current.revisions)
+    yield from ((version, None) for version in current.versions)
+    if source := current.source:
+        yield from ((name, None) for name in (source.publisher, *source.authors) if name)
+    for frozen in history[:-1]:
+        yield from ((text, None) for text, _ in _wording(frozen))
+
+
+def _wording(advisory: Advisory) -> Iterator[_Origin]:
+    texts = [advisory.title, advisory.database, *advisory.topics]
+    texts += [advisory.objective.text] if advisory.objective else []
+    for scenario in advisory.scenarios:
+        texts += [scenario.workload, *(text for detail in scenario.details for text in detail)]
+    labelled: tuple[Variant | Scenario, ...] = (*advisory.variants, *advisory.scenarios)
+    texts += [part.label for part in labelled if part.label != part.id]
+    yield from ((text, advisory.place) for text in texts if text)
+    # Names in the results are part of addresses, which are permanent.
+    yield from ((part.id, None) for part in labelled)
+    yield from ((sample.metric.name, None) for sample in advisory.samples)
+    yield from ((reported.metric.name, None) for reported in advisory.reported)
+    yield from ((str(value), None) for sample in advisory.samples for _, value in sample.settings)
+
+
+def _sources(alert: Alert, line: str, origins: set[_Origin]) -> list[_Origin]:
+    """The submitted texts in a generated line that can have caused the alert."""
+    line = _plain(line)
+    if not alert.words:
+        # Only a text that makes up the line, as in a heading, is surely the cause.
+        return [(text, place) for text, place in origins if _plain(text) == line.strip("# ")]
+    # A page may change the case of a first letter.
+    words = re.compile(f"(?i:{re.escape(alert.words[0])}){re.escape(alert.words[1:])}")
+    return [
+        (text, place)
+        for text, place in origins
+        if words.search(" ".join(text.split())) and _plain(text) in line
+    ]
+
+
+def _line_of(text: str, words: str, file: Place) -> Place:
+    """The line that holds the text or, if TOML spreads it over several, the words."""
+    lines = [_plain(line) for line in read_text(Path(file.path), limits.TEXT_BYTES).split("\n")]
+    text = _plain(text)
+    for wanted in (f'"{text}"', f"'{text}'", text, _plain(words)):
+        for number, line in enumerate(lines, 1):
+            if wanted in line and not line.startswith("#"):
+                return Place(file.path, number)
+    return file
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.replace("\\", "").casefold().split())

@@ -1,0 +1,64 @@
+"""The first files of a new site and of a new advisory. Nothing that exists is overwritten."""
+
+import datetime
+from collections.abc import Iterator
+from pathlib import Path
+
+from perfadvisory import files
+from perfadvisory.bundled import BUNDLED
+from perfadvisory.faults import Fault, InputError, Place
+from perfadvisory.reading.folders import advisory_paths
+
+LOCATION = ".github/perfadvisory.txt"
+# A site runs this repository's own workflows, but for the tests of the tool.
+GITHUB = (
+    ".github/actions/install/action.yml",
+    ".github/dependabot.yml",
+    ".github/pull_request_template.md",
+    ".github/workflows/comment.yml",
+    ".github/workflows/publish.yml",
+    ".github/workflows/review.yml",
+)
+_LOCATION_HELP = """\
+# Where the workflows install perfadvisory from: one URL or path that you trust, on a line of its own.
+# For example: git+https://github.com/OWNER/perfadvisory@COMMIT
+# The package is not on PyPI, so its bare name is refused.
+"""
+
+
+def init(root: Path, location: str | None) -> list[Path]:
+    """Write the files that the site lacks, and return those that it has with other content."""
+    kept = []
+    for name, content in _site_files(location):
+        path = root / name
+        if not (path.exists() or path.is_symlink()):
+            files.replace(path, content)
+        elif not path.is_file() or path.read_bytes() != content:
+            kept.append(path)
+    return kept
+
+
+def _site_files(location: str | None) -> Iterator[tuple[str, bytes]]:
+    scaffold = BUNDLED / "scaffold/site"
+    for path in sorted(scaffold.rglob("*")):
+        if path.is_file():
+            # Under its real name, git would apply it to the scaffold itself.
+            name = ".gitignore" if path.name == "gitignore" else path.relative_to(scaffold).as_posix()
+            yield name, path.read_bytes()
+    for name in GITHUB:
+        yield name, (BUNDLED / name).read_bytes()
+    yield LOCATION, (_LOCATION_HELP + (f"{location}\n" if location else "")).encode()
+
+
+def new(root: Path, name: str) -> Path:
+    """Write the advisory.toml of a draft, and return its path."""
+    if not (root / "config.toml").is_file():
+        remedy = "run this in a site's folder, or make one with perfadvisory init"
+        raise InputError(Fault(Place(str(root / "config.toml")), "there is no site here", remedy))
+    path = root / "data/advisories" / name / "advisory.toml"
+    taken = advisory_paths(root).get(name)
+    if path.exists() or (taken and not taken.is_dir()):
+        raise InputError(Fault(Place(str(taken)), f"advisory {name} exists", "edit it, or choose another id"))
+    today = datetime.datetime.now(datetime.UTC).date().isoformat()
+    files.replace(path, (BUNDLED / "scaffold/advisory.toml").read_bytes().replace(b"TODAY", today.encode()))
+    return path

@@ -1,0 +1,67 @@
+import re
+from dataclasses import replace
+
+from markdown_it import MarkdownIt
+
+from perfadvisory.review.checking import check
+from perfadvisory.review.revising import revise
+from perfadvisory.review.summary import LIMIT, summary
+from review.sites import ADVISORY, CSV, FILES, RESULTS, TOML, edit, published_site
+from support import write
+
+
+def review(root):
+    return summary(check(root, "main"))
+
+
+def test_no_change(tmp_path):
+    assert "No advisory changes." in review(published_site(tmp_path))
+
+
+def test_a_new_advisory_shows_finding_figures_sizing_warnings_and_other_files(tmp_path):
+    site = write(published_site(tmp_path, {}), FILES | {"layouts/page.html": ""})
+    edit(site, TOML, 'version = "1.0"', "")
+    text = review(site)
+    for wanted in (
+        "throughput falls by 20.0%",
+        "| −20.0% |",
+        "### Sizing",
+        "no version",
+        "- layouts/page.html",
+    ):
+        assert wanted in text
+
+
+def test_a_revision_shows_old_and_new_figures_and_node_counts(tmp_path):
+    site = published_site(tmp_path)
+    revise(site, "patch", "Measured again.")
+    write(site, {CSV: RESULTS.replace(",8", ",5").replace(",7", ",4")})
+    text = review(site)
+    assert "Measured again." in text and "−20.0%" in text and "−50.0%" in text
+    assert re.search("need 6; now .* need 9", text)
+
+
+def test_a_submitter_s_text_stays_text(tmp_path):
+    hostile = "@someone #12 GH-3 <img src=x> [a](https://example.org) ![b](c) | `d` &#64;e www.example.org"
+    advisory = ADVISORY.replace("A patch", hostile).replace("New kernel", hostile)
+    site = write(published_site(tmp_path, {}), FILES | {TOML: advisory, "@team <b>\n# x.txt": ""})
+    html = MarkdownIt("commonmark").enable("table").render(review(site))
+    ours = {"h1", "h2", "h3", "p", "strong", "ul", "li", "table", "thead", "tbody", "tr", "th", "td"}
+    assert set(re.findall(r"<(\w+)", html)) <= ours and html.count("<h1>") == 1
+    assert "someone" in html and not re.search(r"@\w|#\d|GH-\d", html)
+
+
+def test_any_number_of_advisories_fits_a_comment(tmp_path):
+    site = write(published_site(tmp_path, {}), FILES | {TOML: ADVISORY.replace("A patch", "数" * 100)})
+    outcome = check(site, "main")
+    for count in (20, 50, 100, 3000):
+        ids = [f"copy-{number}" for number in range(count)]
+        submission = replace(
+            outcome.submission, advisories=dict.fromkeys(ids), paths=["\U0001d538" * 4000] * count
+        )
+        text = summary(
+            replace(outcome, findings=dict.fromkeys(ids, outcome.findings["patch"]), submission=submission)
+        )
+        left = re.search(r"lack of room: ([\d,]+)", text)
+        assert len(text.encode()) <= LIMIT
+        assert text.count("## New:") + int(left[1].replace(",", "") if left else 0) == count
