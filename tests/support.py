@@ -3,6 +3,9 @@
 import os
 import subprocess
 import sys
+import threading
+from contextlib import contextmanager
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 REPOSITORY = Path(__file__).parents[1]
@@ -26,3 +29,34 @@ def write(root, files):
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text, encoding="utf-8")
     return root
+
+
+def publish(root, base_url=None, **options):
+    """Build the site in this process, giving it a config.toml if it has none. Returns public/."""
+    from perfadvisory.publishing.build import build
+
+    if not (root / "config.toml").exists():
+        write(root, {"config.toml": 'baseURL = "https://example.org/"\ntitle = "Test site"\n'})
+    build(root, base_url, **options)
+    return root / "public"
+
+
+@contextmanager
+def serve(folder, prefix=""):
+    """Serve a folder on loopback under a prefix such as "sub/", and yield its address."""
+
+    class Handler(SimpleHTTPRequestHandler):
+        def translate_path(self, path):
+            self.directory = str(folder)
+            inside = path.startswith(f"/{prefix}")
+            return super().translate_path(path[len(prefix) :] if inside else "/outside-the-prefix")
+
+        def log_message(self, *arguments):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/{prefix}"
+        finally:
+            server.shutdown()

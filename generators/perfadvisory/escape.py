@@ -1,6 +1,7 @@
 """One function for each destination, so that a submitter's text stays text there."""
 
 import re
+from urllib.parse import quote
 
 _MARKDOWN = re.compile(
     r"[\\`*\[\]<>{}|~#@$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\."
@@ -13,6 +14,11 @@ _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?([eE][-+]?\d+)?")
 def markdown(text: str) -> str:
     """Text for one line or table cell of Markdown, in which no Hugo shortcode can start."""
     return _MARKDOWN.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+def destination(url: str) -> str:
+    """The target of a Markdown link."""
+    return re.sub(r"[\s()<>{}|\\\"`]", lambda found: quote(found[0]), url)
 
 
 def spreadsheet(text: str) -> str:

@@ -68,6 +68,21 @@ class Statement:
     direction: Literal["worse", "better"] | None
     contradicted_by: tuple[Comparison, ...] = ()
 
+    @property
+    def metric(self) -> Metric:
+        return self.reported.metric
+
+    @property
+    def verdict(self) -> Verdict:
+        return "untested"
+
+    @property
+    def worse(self) -> bool:
+        return self.direction == "worse"
+
+
+Result = Comparison | Statement
+
 
 Basis = Literal["throughput", "elapsed time", "cpu", "cpu per operation", "overhead"]
 # "established": it gives node counts. "unsettled": its interval spans both no cost and a real one,
@@ -197,7 +212,7 @@ class Findings:
     statements: tuple[Statement, ...]
     severity: Severity | None  # None for one variant
     provisional: bool
-    lead: Comparison | Statement | None  # the result that the headline tells
+    lead: Result | None  # the result that the headline tells
     costs: tuple[Cost, ...]
     gaps: tuple[Gap, ...]
     worst_cost: Cost | None
@@ -205,6 +220,10 @@ class Findings:
     node_limits: tuple[NodeLimit, ...]
     capacities: tuple[Capacity, ...]
     cautions: tuple[Caution, ...]
+
+    @property
+    def results(self) -> tuple[Result, ...]:
+        return (*self.comparisons, *self.statements)
 
     @property
     def evidence(self) -> Evidence:

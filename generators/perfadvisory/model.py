@@ -190,3 +190,17 @@ class Advisory:
         """Every hardware configuration that was tested."""
         used = (v.hardware or s.hardware for s in self.scenarios for v in self.variants)
         return tuple(dict.fromkeys(filter(None, used)))
+
+
+@dataclass(frozen=True, slots=True)
+class Cluster:
+    """One row of a reader's inventory."""
+
+    name: str
+    database: str
+    nodes: int
+    cpu_pct: float
+    version: str | None = None
+    hardware: str | None = None  # an id or a name
+    scenario: str | None = None  # an id or a label
+    price: float | None = None  # of one node

@@ -44,8 +44,8 @@ def _measure(scenario: Scenario, variant: Variant, before: Sample, after: Sample
     in_points = metric.kind is Kind.ERROR_RATE
     if mark is None or (mark == "<" and difference > 0) or (mark == ">" and difference < 0):
         # "Under +10%" may be no change at all, so it points nowhere unless that end is the worse one.
-        stated = direction(change or 0, metric.better, limit)
-        way = stated if stated == "worse" else None
+        way = direction(change or 0, metric.better, limit)
+        way = way if way == "worse" else None
     elif in_points:
         way = direction(difference, metric.better, ERROR_POINTS)
     else:

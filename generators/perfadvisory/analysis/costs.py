@@ -36,6 +36,11 @@ def worst(costs: Iterable[Cost]) -> Cost | None:
     return max(costs, key=_upper_end, default=None)
 
 
+def ranked(costs: Iterable[Cost]) -> list[Cost]:
+    """The worst first."""
+    return sorted(costs, key=_upper_end, reverse=True)
+
+
 def _upper_end(cost: Cost) -> tuple[float, float]:
     if cost.standing == "other limit":
         return max((cost.interval and cost.interval[1]) or cost.ratio, 1.0), cost.ratio

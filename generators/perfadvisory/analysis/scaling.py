@@ -123,7 +123,7 @@ def nodes_for(curve: Curve, throughput: float) -> tuple[int, bool] | None:
 
 
 def capacities(advisory: Advisory) -> Iterator[Capacity]:
-    """For each variant, the highest measured throughput at which every covered latency meets the objective."""
+    """For each variant, the highest measured throughput at which each latency meets the objective."""
     objective = advisory.objective
     if not objective:
         return

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 
 from perfadvisory.analysis.comparison import HIGH_ERROR_POINTS
 from perfadvisory.analysis.ratios import reaches
-from perfadvisory.findings import Comparison, Severity, Statement
-from perfadvisory.model import Kind, Metric
+from perfadvisory.findings import Comparison, Result, Severity, Statement
+from perfadvisory.model import Kind
 
-Result = Comparison | Statement
 LEVELS: tuple[Severity, ...] = ("none", "undetermined", "low", "moderate", "high")
 HIGH, MODERATE = 25, 10
 _CERTAINTY = {"regression": 2, "improvement": 2, "suspected": 1}
@@ -25,13 +24,13 @@ def assess(results: Sequence[Result]) -> tuple[Severity | None, bool, Result | N
     supporting = [result for result in judged if level(result) == severity]
     lead = max(supporting, key=_prominence)
     if severity == "none":
-        return severity, any(_verdict(result) == "untested" for result in judged), lead
-    return severity, severity != "undetermined" and _verdict(lead) != "regression", lead
+        return severity, any(result.verdict == "untested" for result in judged), lead
+    return severity, severity != "undetermined" and lead.verdict != "regression", lead
 
 
 def level(result: Result) -> Severity:
     """The severity that one result would give."""
-    if result.direction != "worse" or _verdict(result) not in ("regression", "suspected", "untested"):
+    if not result.worse:
         return "undetermined" if _open(result) else "none"
     size = abs(result.change_pct) if result.change_pct is not None else math.inf
     if isinstance(result, Comparison) and result.metric.kind is Kind.ERROR_RATE:
@@ -39,21 +38,13 @@ def level(result: Result) -> Severity:
     return "high" if reaches(size, HIGH) else "moderate" if reaches(size, MODERATE) else "low"
 
 
-def _metric(result: Result) -> Metric:
-    return result.metric if isinstance(result, Comparison) else result.reported.metric
-
-
-def _verdict(result: Result) -> str | None:
-    return result.verdict if isinstance(result, Comparison) else "untested"
-
-
 def _counts(result: Result) -> bool:
-    return _verdict(result) is not None and _metric(result).statistic not in ("min", "max")
+    return result.verdict is not None and result.metric.statistic not in ("min", "max")
 
 
 def _open(result: Result) -> bool:
     """Whether a worsening of any size remains possible."""
-    lower = _metric(result).better == "lower"
+    lower = result.metric.better == "lower"
     if isinstance(result, Statement):
         return (result.reported.high if lower else result.reported.low) is None
     two_bounds = result.change_pct is None and result.baseline.mark in ("<", ">")
@@ -62,10 +53,10 @@ def _open(result: Result) -> bool:
 
 def _prominence(result: Result) -> tuple[bool, int, bool, bool, bool, float]:
     """Among results of one severity: the surest first, then the one that speaks for the whole load."""
-    metric = _metric(result)
+    metric = result.metric
     size = abs(result.change_pct or 0)
     errors = metric.kind in (Kind.ERROR_RATE, Kind.ERRORS) and result.direction == "worse"
     capacity = metric.kind in (Kind.THROUGHPUT, Kind.ELAPSED)
-    certainty = _CERTAINTY.get(_verdict(result) or "", 0)
-    told = result.direction is not None and _verdict(result) != "inconclusive"
+    certainty = _CERTAINTY.get(result.verdict or "", 0)
+    told = result.direction is not None and result.verdict != "inconclusive"
     return told, certainty, errors, capacity, metric.statistic in ("", "avg"), size

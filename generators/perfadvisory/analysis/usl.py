@@ -26,10 +26,13 @@ def fit(loads: Sequence[float], throughputs: Sequence[float]) -> Fit:
         slope = float(curve @ y / (curve @ curve))
         return slope, slope * curve
 
+    def residuals(parameters: NDArray[np.float64]) -> NDArray[np.float64]:
+        return shape(parameters)[1] - y
+
     starts = [np.array([share * widest, bend]) for share in (0.001, 0.03, 0.5) for bend in (0.0, 1.0, 30.0)]
     best = least_squares(
-        lambda parameters: shape(parameters)[1] - y,
-        min(starts, key=lambda start: float(np.sum((shape(start)[1] - y) ** 2))),
+        residuals,
+        min(starts, key=lambda start: float(np.sum(residuals(start) ** 2))),
         bounds=([0, 0], [widest, widest**2]),
         method="dogbox",
         xtol=1e-14,

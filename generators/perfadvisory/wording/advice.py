@@ -3,25 +3,36 @@
 from typing import NamedTuple
 
 from perfadvisory.analysis.costs import worst
-from perfadvisory.analysis.nodes import plan
-from perfadvisory.findings import Basis, Comparison, Cost, Findings, Gap, GapReason
+from perfadvisory.analysis.nodes import Plan, plan
+from perfadvisory.findings import Basis, Cost, Findings, Gap, GapReason
 from perfadvisory.model import Kind
 from perfadvisory.wording import names, numbers, results, scaling
 
 EXAMPLE_NODES = 10
-BASES: dict[Basis, str] = {
+_BASES: dict[Basis, str] = {
     "throughput": "throughput at full load, before ÷ after",
     "elapsed time": "elapsed time for the same work, after ÷ before",
     "cpu": "CPU use at the same load, after ÷ before",
     "cpu per operation": "CPU for each operation, after ÷ before",
     "overhead": "1 + the reported overhead",
 }
+FORMULA = (
+    "For N nodes at peak CPU U, with a target T and the planning ratio r, CPU after the change is U × r. "
+    "The nodes needed are N × U × r ÷ T, rounded up, and never fewer than N. "
+    "The planning ratio is the upper end of what the evidence allows. "
+    "The expected count uses the cost ratio instead."
+)
 ASSUMPTIONS = (
     "CPU is what limits your cluster.",
     "Load spreads evenly over the nodes, and added nodes take their full share.",
     "Your workload is like the one that was measured.",
     "A lightly loaded node is less efficient, so treat each count as a minimum.",
 )
+STANDINGS = {
+    "unsettled": "not established",
+    "lower bound": "only a lower bound",
+    "other limit": "CPU is not the limit",
+}
 _MEASURE = "Measure throughput at full load, or server CPU at a fixed load."
 _GAPS: dict[GapReason, tuple[str, str]] = {
     "latency only": ("latency alone does not show the cost in capacity", _MEASURE),
@@ -62,6 +73,11 @@ def place(findings: Findings, outcome: Cost | Gap) -> str:
     return names.where(findings.advisory, outcome.scenario, outcome.variant, settings)
 
 
+def basis(cost: Cost) -> str:
+    nodes = f", × {numbers.number(cost.node_factor)} for the nodes" if cost.node_factor != 1 else ""
+    return _BASES[cost.basis] + nodes + (", as new nodes for each old node" if cost.new_hardware else "")
+
+
 def gap_reason(gap: Gap) -> str:
     """A clause: why there is no node count, and which measurement would give one."""
     reason, remedy = _GAPS[gap.reason]
@@ -100,9 +116,7 @@ def _reservations(findings: Findings, cost: Cost) -> list[str]:
     if sized and cost.standing != "established":
         action = for_cost(findings, sized).action
         sentences.append(f"{place(findings, sized)}: {action[0].lower()}{action[1:]}")
-    all_results = (*findings.comparisons, *findings.statements)
-    worse = [r for r in all_results if (r.worse if isinstance(r, Comparison) else r.direction == "worse")]
-    worsened = {(result.scenario.id, result.variant.id) for result in worse}
+    worsened = {(result.scenario.id, result.variant.id) for result in findings.results if result.worse}
     no_cost = cost.standing == "established" and (cost.planning or 0) <= 1
     blind: list[Cost | Gap] = [
         *(each for each in findings.costs if each.standing == "other limit" and each is not cost),
@@ -112,18 +126,17 @@ def _reservations(findings: Findings, cost: Cost) -> list[str]:
         places = names.listing((f'"{place(findings, each)}"' for each in blind), 3)
         sentences.append(f"This does not cover {places}, for which the evidence gives no node count.")
     lead = findings.lead
-    if no_cost and lead in worse:
-        kind = (lead.metric if isinstance(lead, Comparison) else lead.reported.metric).kind
-        goal = "latency objectives" if kind is Kind.LATENCY else "own limits"
+    if no_cost and lead and lead.worse:
+        goal = "latency objectives" if lead.metric.kind is Kind.LATENCY else "own limits"
         sentences.append(f"Even so, {results.effect(lead)}, so check that against your {goal}.")
     if findings.node_limits and not no_cost:
         sentences.append(scaling.node_limit(findings, findings.node_limits[0]))
     return sentences
 
 
-def for_cost(findings: Findings, cost: Cost) -> Advice:
+def for_cost(findings: Findings, cost: Cost, *, placed: bool = True) -> Advice:
     """The advice for one scenario and variant."""
-    at, target = place(findings, cost), findings.advisory.target
+    at, target = place(findings, cost) if placed else "", findings.advisory.target
     if cost.standing == "other limit":
         lost = 1 - cost.node_factor / cost.ratio
         loss = (
@@ -131,7 +144,7 @@ def for_cost(findings: Findings, cost: Cost) -> Advice:
         )
         if cost.interval and cost.interval[0] <= cost.node_factor <= (cost.interval[1] or cost.node_factor):
             loss = "throughput shows no clear change"
-        clause = f"{loss}, with CPU below 80%. Something else is the limit, so there is no CPU threshold or node count"
+        clause = f"{loss}, with CPU below 80%. Something else is the limit, so there is no node count"
         return Advice("Find what limits throughput before you add nodes.", names.placed(at, clause))
     if cost.standing == "lower bound":
         clause = f"the cost ratio is {numbers.cost_ratio(cost)}, and may be any higher. "
@@ -172,6 +185,22 @@ def for_cost(findings: Findings, cost: Cost) -> Advice:
         f"Apply below {numbers.safe_percent(cost.safe_cpu_pct)} peak CPU; above that, add capacity first."
     )
     return Advice(action, names.placed(at, clause))
+
+
+def for_plan(sized: Plan) -> str:
+    """A clause for the reader's own cluster, when the cost is established."""
+    needed = sized.nodes_needed or sized.nodes
+    clause = "no action is needed"
+    if sized.cost.new_hardware:
+        clause = f"use {numbers.count(needed, 'node')} of the new hardware"
+    elif needed > sized.nodes:
+        clause = f"add {numbers.count(needed - sized.nodes, 'node')} first, for {needed:,} in all"
+    if sized.nodes_already_short:
+        clause += f". The cluster already lacks {sized.nodes_already_short:,}"
+        clause += f"; the change costs {sized.nodes_for_change:,}"
+    if sized.nodes_spare:
+        clause += f". {numbers.count(sized.nodes_spare, 'node')} could go"
+    return f"{clause}. Keeping today's headroom takes {numbers.count(sized.nodes_same_headroom or 0, 'node')}"
 
 
 def _one_variant(findings: Findings) -> Advice:

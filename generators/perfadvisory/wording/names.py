@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from perfadvisory.findings import Evidence, Findings
-from perfadvisory.model import Advisory, Kind, Metric, Scenario, Settings, Variant
+from perfadvisory.model import Advisory, Kind, Load, Metric, Scenario, Settings, Variant
 from perfadvisory.wording import numbers
 
 GRADES: dict[Evidence, str] = {
@@ -13,6 +13,7 @@ GRADES: dict[Evidence, str] = {
     "single": "Single values",
     "reported": "Reported by the source",
 }
+LOADS: dict[Load | None, str] = {"max": "Full load", "fixed": "Fixed load", None: "Not stated"}
 _STATISTICS = {"avg": "average", "min": "minimum", "max": "maximum"}
 
 

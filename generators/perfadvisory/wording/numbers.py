@@ -59,8 +59,13 @@ def safe_percent(figure: float) -> str:
     return stated_percent(math.floor(figure * 10 + 1e-9) / 10)
 
 
-def points(figure: float, *, signed: bool = True) -> str:
-    text = f"{abs(figure):.2f}"
+def r_squared(figure: float) -> str:
+    """Rounded down, so that a rejected fit never shows as 0.980."""
+    return f"{math.floor(figure * 1000 + 1e-9) / 1000:.3f}".replace("-", MINUS)
+
+
+def points(figure: float, decimals: int = 2, *, signed: bool = True) -> str:
+    text = f"{abs(figure):.{decimals}f}"
     return _signed(text, figure) if signed else text
 
 

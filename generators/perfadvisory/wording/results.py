@@ -1,8 +1,10 @@
 """Sentences on what was measured or reported, and on how sure it is."""
 
 from perfadvisory.findings import Comparison, Findings, Statement
-from perfadvisory.model import Kind, Reported
+from perfadvisory.model import Kind, Reported, Source
 from perfadvisory.wording import names, numbers, scaling
+
+_OWN_FIGURES = "The figures were submitted to this site, and name no other source."
 
 
 def stated_size(reported: Reported) -> str:
@@ -20,6 +22,8 @@ def stated_change(reported: Reported) -> str:
     ends = [numbers.stated_percent(e, signed=True) for e in (reported.low, reported.high) if e is not None]
     if reported.form in ("range", "not significant"):
         return " to ".join(ends) or reported.form
+    if reported.form in ("under", "over") and ends[0].startswith(numbers.MINUS):
+        return f"{stated_size(reported)} lower"  # "under −5%" would read as a larger fall
     return ends[0] if reported.form == "exact" else f"{reported.form} {ends[0]}"
 
 
@@ -128,6 +132,17 @@ def contradiction(statement: Statement) -> str:
         for each in statement.contradicted_by
     )
     return (
-        f'The source sums up the change in {names.metric(statement.reported.metric)} as "{statement.reported.text}". '
+        f'The source sums up the change in {names.metric(statement.metric)} as "{statement.reported.text}". '
         f"The measurements differ from that summary: {figures}. Where they differ, rely on the measurements."
     )
+
+
+def caveats(findings: Findings) -> list[str]:
+    return list(dict.fromkeys(caution.caveat for caution in findings.cautions if caution.caveat))
+
+
+def credit(source: Source | None) -> str:
+    if not source or not (source.publisher or source.authors):
+        return "The figures come from the original publication." if source and source.url else _OWN_FIGURES
+    by = ", ".join(filter(None, [names.listing(source.authors, 10), source.publisher, source.date]))
+    return f"Figures from {by}. The analysis and the advice are this site's own."

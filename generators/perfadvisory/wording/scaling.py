@@ -3,6 +3,11 @@
 from perfadvisory.findings import Capacity, Curve, Findings, NodeLimit
 from perfadvisory.wording import names, numbers
 
+LAW = (
+    "The curve is the Universal Scalability Law, X(n) = λn ÷ (1 + σ(n − 1) + κn(n − 1)). "
+    "In it, λ is the throughput at a load of 1, σ the cost of contention, and κ the cost of coordination."
+)
+
 
 def place(findings: Findings, curve: Curve | Capacity) -> str:
     advisory = findings.advisory
@@ -41,7 +46,7 @@ def fit(curve: Curve) -> str:
     if curve.fit:
         return "The fitted curve has no peak within 1.5 times the highest measured load."
     if curve.no_fit == "poor fit":
-        quality = f"R² {int((curve.r_squared or 0) * 1000) / 1000:.3f}".replace("-", numbers.MINUS)
+        quality = f"R² {numbers.r_squared(curve.r_squared or 0)}"
         return f"The scalability law fits too poorly to name a peak ({quality}, where 0.98 is needed)."
     return "No curve is fitted, as that needs five exact points." if curve.no_fit == "too few points" else ""
 

@@ -1,0 +1,46 @@
+"""The command line. Each command imports its work when it runs, so that --help stays quick."""
+
+import os
+import sys
+
+import typer
+
+from perfadvisory.cli import build, check, importing, lint, report, review, revise, scaffold, size
+from perfadvisory.cli.console import complain
+from perfadvisory.faults import InputError
+
+app = typer.Typer(
+    help="Turn benchmark results into advisories: what a change costs, how sure that is, "
+    "and how many nodes to add.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(scaffold.init)
+app.command()(scaffold.new)
+app.command("import")(importing.import_results)
+app.command()(report.report)
+app.command()(size.size)
+app.command()(check.check)
+app.command()(lint.lint)
+app.command()(review.review)
+app.command()(revise.revise)
+app.command()(revise.withdraw)
+app.command()(build.build)
+app.command()(build.serve)
+
+
+def main() -> None:
+    # Nothing here multiplies large matrices, and starting the threads costs more than they save.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="perfadvisory")
+    except InputError as error:
+        complain(error.faults)
+        sys.exit(1)
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        sys.exit(f"{where}{error.strerror or error}; mend that and run the command again")

@@ -1,0 +1,21 @@
+"""Messages for the user. They go to standard error; results go to standard output."""
+
+import sys
+from collections.abc import Iterable
+
+from perfadvisory import escape
+from perfadvisory.faults import Fault
+
+
+def say(message: str) -> None:
+    print(escape.terminal(message), file=sys.stderr)
+
+
+def complain(faults: Iterable[Fault]) -> None:
+    for fault in faults:
+        say(str(fault))
+
+
+def warn(faults: Iterable[Fault]) -> None:
+    for fault in faults:
+        say(f"{fault.place}: warning: {fault.found}; {fault.remedy}")

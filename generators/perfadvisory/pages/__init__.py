@@ -1,0 +1,1 @@
+"""Findings as Markdown pages, JSON and feeds. Nothing here touches the disk."""

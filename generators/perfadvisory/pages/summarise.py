@@ -1,0 +1,93 @@
+"""From an advisory's findings to its summary and its search document."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from html import escape
+
+from perfadvisory import charts
+from perfadvisory.analysis import on_hardware
+from perfadvisory.findings import Findings
+from perfadvisory.pages import facts
+from perfadvisory.pages.site import Site, advisory_address
+from perfadvisory.pages.sizing_tables import prediction_rows
+from perfadvisory.pages.summary import Brief, Entry, Event, Summary
+from perfadvisory.wording import advice, names, results
+
+
+def _brief(findings: Findings) -> Brief:
+    return Brief(
+        severity=findings.severity,
+        provisional=findings.provisional,
+        rating=names.severity(findings),
+        evidence=findings.evidence,
+        headline=results.headline(findings),
+        action=advice.advise(findings).action,
+    )
+
+
+def summarise(site: Site, history: Sequence[Findings]) -> Summary:
+    findings = history[-1]
+    advisory, brief = findings.advisory, _brief(findings)
+    tested = dict.fromkeys(v.hardware or s.hardware for s in advisory.scenarios for v in advisory.variants)
+    counts = advisory.status != "withdrawn"
+    return Summary(
+        entry=Entry(
+            id=advisory.id,
+            url=site.base_url + advisory_address(advisory.id),
+            title=advisory.title,
+            status=advisory.status,
+            revision=advisory.revision,
+            updated=advisory.revisions[-1].date.isoformat() if advisory.revisions else None,
+            database=advisory.database,
+            versions=list(advisory.versions),
+            hardware=[hardware.id for hardware in advisory.hardware],
+            topics=list(advisory.topics),
+            cves=list(advisory.cves),
+            **brief,
+        ),
+        by_hardware={
+            hardware.id if hardware else "": _brief(on_hardware(findings, hardware))
+            if len(tested) > 1
+            else brief
+            for hardware in tested
+        },
+        events=[
+            Event(
+                revision=each.advisory.revision,
+                date=each.advisory.revisions[-1].date.isoformat(),
+                note=each.advisory.revisions[-1].note,
+                title=each.advisory.title,
+                headline=results.headline(each),
+                withdrawn=each.advisory.status == "withdrawn",
+            )
+            for each in history
+            if each.advisory.revisions
+        ],
+        topic_entries=[asdict(e) for e in charts.topic_entries(findings)]
+        if counts and advisory.topics
+        else [],
+        predictions=prediction_rows(findings) if counts else [],
+    )
+
+
+def search_document(findings: Findings) -> bytes:
+    """The words that should find an advisory. Results are left out, so new figures need no new index."""
+    advisory = findings.advisory
+    source = advisory.source
+    words = [
+        advisory.id,
+        advisory.database,
+        *advisory.versions,
+        *advisory.topics,
+        *advisory.cves,
+        *(text for variant in advisory.variants for text in (variant.id, variant.label)),
+        *(scenario.label for scenario in advisory.scenarios),
+        *(str(row[-1]) for row in facts.setup(advisory).rows),
+        *(text for each in advisory.hardware for text in (each.name, *dict(each.specification).values())),
+        *(sample.metric.name for sample in advisory.samples),
+        *(reported.metric.name for reported in advisory.reported),
+        *((source.publisher, *source.authors) if source else ()),
+        advisory.notes,
+    ]
+    paragraphs = "".join(f"<p>{escape(word)}</p>" for word in dict.fromkeys(filter(None, words)))
+    return f'<html lang="en"><body><h1>{escape(advisory.title)}</h1>{paragraphs}</body></html>'.encode()

@@ -1,0 +1,151 @@
+"""Tables of results as plain cells, for pages, the terminal and reviews alike."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from perfadvisory.findings import Comparison, Curve, Findings, Statement
+from perfadvisory.model import Kind, Sample
+from perfadvisory.wording import names, numbers, results, scaling
+
+NOTHING = "–"
+
+
+class Link(NamedTuple):
+    text: str
+    address: str  # within the site, or a full one
+
+    def __str__(self) -> str:
+        return self.text
+
+
+Cell = str | Link | list[Link]
+
+
+class Table(NamedTuple):
+    header: tuple[str, ...]
+    right: tuple[bool, ...]  # which columns hold figures
+    rows: list[tuple[Cell, ...]]
+
+
+Block = str | Table | list[str]  # a paragraph, a table or a bulleted list
+
+
+def build(rows: Sequence[dict[str, Cell]], figures: Sequence[str] = ()) -> Table:
+    """A table from records with the same keys. A column that is empty throughout is left out."""
+    header = tuple(name for name in rows[0] if any(row[name] for row in rows)) if rows else ()
+    cells = [tuple(row[name] or NOTHING for name in header) for row in rows]
+    return Table(header, tuple(name in figures for name in header), cells)
+
+
+def _keys(scenario: str, variant: str, sample: Sample | None = None) -> dict[str, Cell]:
+    settings = numbers.settings(sample.settings) if sample else ""
+    return {"Scenario": scenario, "Variant": variant, "At": settings}
+
+
+def _amount(sample: Sample) -> str:
+    return numbers.with_unit(numbers.value(sample), sample.metric.unit)
+
+
+def _evidence(result: Comparison) -> str:
+    if result.evidence == "single":
+        return (
+            "single" if result.baseline.n == result.candidate.n == 1 else f"single (n {numbers.runs(result)})"
+        )
+    return f"{numbers.runs(result)} runs" + (", summary" if result.evidence == "summary" else "")
+
+
+def verdict(result: Comparison) -> str:
+    if result.verdict in ("suspected", "untested") and result.direction:
+        return f"{result.verdict}, {result.direction}"
+    return result.verdict or "context"
+
+
+def comparisons(findings: Findings, chosen: Sequence[Comparison], *, scenarios: bool = False) -> Table:
+    """Before, after, change, interval and verdict, with a Scenario column if asked."""
+    several = len(findings.advisory.variants) > 2
+    latency = all(each.metric.kind is Kind.LATENCY for each in chosen)
+    rows = [
+        _keys(each.scenario.label if scenarios else "", each.variant.label if several else "", each.baseline)
+        | {
+            "Operation": names.capital(names.operation(each.metric)) if latency else "",
+            "Statistic": names.statistic(each.metric) if latency else "",
+            "Metric": "" if latency else names.capital(names.metric(each.metric)),
+            "Before": _amount(each.baseline),
+            "After": _amount(each.candidate),
+            "Change": numbers.change(each),
+            "95% interval": numbers.interval(each) or NOTHING,
+            "Evidence": _evidence(each),
+            "Verdict": verdict(each),
+        }
+        for each in chosen
+    ]
+    return build(rows, ("Before", "After", "Change", "95% interval"))
+
+
+def statements(findings: Findings, chosen: Sequence[Statement], *, scenarios: bool = False) -> Table:
+    several = len(findings.advisory.variants) > 2
+    rows = [
+        _keys(each.scenario.label if scenarios else "", each.variant.label if several else "")
+        | {
+            "Metric": names.capital(names.metric(each.metric)),
+            "Reported change": results.stated_change(each.reported),
+            "Evidence": "reported",
+            "Verdict": "untested" + (f", {each.direction}" if each.direction else ""),
+            "Against the measurements": "differs" if each.contradicted_by else "",
+        }
+        for each in chosen
+    ]
+    return build(rows, ("Reported change",))
+
+
+def samples(findings: Findings, chosen: Sequence[Sample], *, scenarios: bool = False) -> Table:
+    """The values of an advisory that has one variant."""
+    labels = {scenario.id: scenario.label for scenario in findings.advisory.scenarios}
+    rows = [
+        _keys(labels[each.scenario] if scenarios else "", "", each)
+        | {
+            "Metric": names.capital(names.metric(each.metric)),
+            "Value": _amount(each),
+            "Standard deviation": "" if each.sd is None else numbers.number(each.sd, 3),
+            "Evidence": "single"
+            if each.n == 1
+            else f"{each.n:,} runs" + ("" if each.values else ", summary"),
+        }
+        for each in chosen
+    ]
+    return build(rows, ("Value", "Standard deviation"))
+
+
+def curves(findings: Findings, chosen: Sequence[Curve]) -> Table:
+    rows: list[dict[str, Cell]] = [
+        {
+            "Sweep": scaling.place(findings, each) or names.capital(each.sweep),
+            "Best": _amount(each.best.sample),
+            "At": numbers.load(each.best.load, each.sweep),
+            "Change at best": "" if each.best_change_pct is None else numbers.percent(each.best_change_pct),
+            "90% of best at": numbers.number(each.knee.load, 9),
+            "Falls at": numbers.number(each.falls.load, 9) if each.falls else "",
+            "Fitted peak at": numbers.number(each.fit.peak_load, 3)
+            if each.fit and each.fit.peak_load
+            else "",
+            "σ": numbers.number(each.fit.sigma, 3) if each.fit else "",
+            "κ": numbers.number(each.fit.kappa, 3) if each.fit else "",
+            "λ": numbers.number(each.fit.lambda_) if each.fit else "",
+            "R²": "" if each.r_squared is None else numbers.r_squared(each.r_squared),
+        }
+        for each in chosen
+    ]
+    return build(rows, list(rows[0])[1:] if rows else ())
+
+
+def capacities(findings: Findings) -> Table:
+    rows: list[dict[str, Cell]] = [
+        {
+            "Variant": scaling.place(findings, each),
+            "Throughput within the objective": scaling.capacity(each),
+            "At": numbers.settings(each.point.sample.settings) if each.point else "",
+            "Change": "" if each.change_pct is None else numbers.percent(each.change_pct),
+        }
+        for each in findings.capacities
+    ]
+    return build(rows, ("Throughput within the objective", "Change"))

@@ -1,0 +1,70 @@
+"""Replacing public/ in one step, so that it is always one whole site."""
+
+import ctypes
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from perfadvisory.faults import Fault, Faults, InputError, Place
+from perfadvisory.publishing.fingerprints import walk
+from perfadvisory.publishing.store import Objects, Tree, digest
+
+# The list of what we wrote. It travels with the site, so that losing the cache loses nothing.
+MANIFEST = ".perfadvisory-files"
+_CURRENT_FOLDER, _EXCHANGE = -100, 2
+
+
+class Stage:
+    """The next public/, put together beside the last one."""
+
+    def __init__(self, public: Path, work: Path, objects: Objects) -> None:
+        self.public, self.objects = public, objects
+        self.folder, self.previous = work / "next", work / "previous"
+        self.tree: Tree = {}
+        if public.is_symlink() or public.is_file():
+            raise InputError(
+                Fault(Place(str(public)), "this is not a folder", "move it away, and build again")
+            )
+        if self.previous.exists() and not public.exists():
+            self.previous.rename(public)
+        self.discard()
+        self.folder.mkdir(parents=True)
+
+    def add(self, tree: Tree) -> None:
+        new = {path: name for path, name in tree.items() if path not in self.tree}
+        self.objects.lay_out(new, self.folder)
+        self.tree.update(new)
+
+    def keep_others(self) -> None:
+        """Carry over the files that somebody else put in public/, such as CNAME."""
+        manifest, faults = self.public / MANIFEST, Faults()
+        ours = {MANIFEST, *(manifest.read_text("utf-8", "replace").split("\n") if manifest.exists() else ())}
+        for path, entry in walk(self.public):
+            if path in ours:
+                continue
+            if path not in self.tree:
+                (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy2(entry, self.folder / path, follow_symlinks=False)
+            elif digest(Path(entry).read_bytes()) != self.tree[path]:
+                faults.add(Place(entry.path), "the build would overwrite this file", "move it or delete it")
+        faults.raise_any()
+
+    def publish(self) -> None:
+        (self.folder / MANIFEST).write_text("\n".join(sorted(self.tree)) + "\n", "utf-8")
+        if not _exchange(self.folder, self.public):
+            if self.public.exists():
+                self.public.rename(self.previous)
+            self.folder.rename(self.public)
+
+    def discard(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
+        if self.public.exists():
+            shutil.rmtree(self.previous, ignore_errors=True)
+
+
+def _exchange(first: Path, second: Path) -> bool:
+    """Swap two folders atomically, where the system can."""
+    swap = getattr(ctypes.CDLL(None), "renameat2", None) if sys.platform == "linux" else None
+    arguments = (_CURRENT_FOLDER, os.fsencode(first), _CURRENT_FOLDER, os.fsencode(second), _EXCHANGE)
+    return swap is not None and bool(swap(*arguments) == 0)

@@ -1,0 +1,101 @@
+// Search and filters for the advisory list. The state lives in the URL.
+
+const PAGE_SIZE = 50;
+const SEVERITIES = { high: "High", moderate: "Moderate", low: "Low", undetermined: "Undetermined", none: "No impact", unrated: "Not rated", withdrawn: "Withdrawn" };
+const GRADES = { runs: "Repeated runs", summary: "Summary of runs", single: "Single values", reported: "Reported by the source" };
+
+const form = document.querySelector(".filter");
+const [filtered, unfiltered, matches] = ["filtered", "unfiltered", "matches"].map((id) => document.getElementById(id));
+const root = form.dataset.root;
+const severity = (entry) => (entry.status === "withdrawn" ? "withdrawn" : (entry.severity ?? "unrated"));
+const facets = {
+  database: (entry) => [entry.database],
+  version: (entry) => entry.versions,
+  hardware: (entry) => entry.hardware,
+  topic: (entry) => entry.topics,
+  severity: (entry) => [severity(entry)],
+};
+
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+function card(entry) {
+  const live = entry.status !== "withdrawn";
+  const system = [entry.database, entry.versions.length < 3 && entry.versions.join(" to ")].filter(Boolean).join(" ");
+  const meta = [entry.status === "draft" && "Draft", system, GRADES[entry.evidence], entry.updated];
+  const rating = SEVERITIES[severity(entry)] + (live && entry.provisional ? ", provisional" : "");
+  return element("li", {},
+    element("span", { className: `badge ${severity(entry)}` }, rating),
+    element("div", {},
+      element("h3", {}, element("a", { href: `${root}advisories/${entry.id}/` }, entry.title)),
+      element("p", {}, live ? `${entry.headline} ` : "", element("strong", {}, entry.action)),
+      element("p", { className: "meta" }, meta.filter(Boolean).join(" · "))));
+}
+
+function offer(name, entries, chosen) {
+  const label = (value) => ({ hardware: index.hardware, severity: SEVERITIES })[name]?.[value] ?? value;
+  const order = Object.keys(SEVERITIES);
+  const natural = new Intl.Collator("en", { numeric: true }).compare;
+  const values = [...new Set([...entries.flatMap(facets[name]), chosen])].filter(Boolean);
+  values.sort((a, b) => (name === "severity" ? order.indexOf(a) - order.indexOf(b) : natural(label(a), label(b))));
+  form[name].replaceChildren(new Option("All", ""), ...values.map((value) => new Option(label(value), value)));
+  form[name].value = chosen;
+}
+
+// Pagefind keeps each result's address in a file of its own, so the ids come from one list instead.
+let searching;
+async function search(words) {
+  searching ??= Promise.all([import(`${root}pagefind/pagefind.js`), fetch(`${root}pagefind/ids.json`).then((reply) => reply.json())]);
+  const [pagefind, ids] = await searching;
+  const exact = words.replace(/"[^"]*"|\S+/g, (word) => (/^[^"]*\d[-.]\d/.test(word) && word === words ? `"${word}"` : word));
+  let { results } = await pagefind.search(exact);
+  if (!results.length && exact !== words && !/^cve-\d+-\d{4,}$/i.test(words)) ({ results } = await pagefind.search(words));
+  return results.map((result) => byId.get(ids[result.id])).filter(Boolean);
+}
+
+let latest = 0;
+async function show(state) {
+  const turn = ++latest;
+  const active = Object.keys(facets).filter((name) => state.get(name));
+  const words = state.get("q")?.trim();
+  let found = words && byId.size ? await search(words) : index.advisories;
+  if (turn !== latest) return;
+  found = found.filter((entry) => active.every((name) => facets[name](entry).includes(state.get(name))));
+
+  const database = state.get("database");
+  const ofDatabase = index.advisories.filter((entry) => !database || entry.database === database);
+  for (const name in facets) offer(name, name === "version" ? ofDatabase : index.advisories, state.get(name) ?? "");
+  filtered.hidden = !words && !active.length;
+  unfiltered.hidden = !filtered.hidden;
+  const count = found.length === 1 ? "1 advisory matches." : `${found.length.toLocaleString("en")} advisories match.`;
+  matches.textContent = filtered.hidden ? "" : found.length ? count : "No advisory matches. That is no evidence of safety.";
+
+  const pages = Math.ceil(found.length / PAGE_SIZE);
+  const page = Math.min(Math.max(parseInt(state.get("page")) || 1, 1), pages);
+  const pager = element("nav", { className: "switcher", ariaLabel: "Pages of matches" });
+  for (let number = 1; pages > 1 && number <= pages; number++) {
+    if (number > 1 && number < pages && Math.abs(number - page) > 2) continue;
+    const target = new URLSearchParams(state);
+    target.set("page", number);
+    pager.append(element("a", { href: `?${target}`, ariaCurrent: number === page ? "page" : null }, `Page ${number}`));
+  }
+  const cards = found.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE).map(card);
+  filtered.replaceChildren(element("ul", { className: "cards" }, ...cards), pages > 1 ? pager : "");
+}
+
+const index = await (await fetch(`${root}index.json`)).json();
+const byId = new Map(index.advisories.map((entry) => [entry.id, entry]));
+const initial = new URLSearchParams(location.search);
+form.q.value = initial.get("q") ?? "";
+form.addEventListener("submit", (event) => event.preventDefault());
+form.addEventListener("input", (event) => {
+  if (event.target === form.database) form.version.value = "";
+  const state = new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
+  history.replaceState(null, "", state.size ? `?${state}` : location.pathname);
+  show(state);
+});
+await show(initial);
+form.hidden = false;

@@ -1,0 +1,49 @@
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import sync_playwright
+from support import REPOSITORY, publish, serve
+
+QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+def find_chromium(playwright):
+    """The system's Chromium or Playwright's own, installing one if there is neither."""
+    own = playwright.chromium.executable_path
+
+    def found():
+        names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome", own)
+        return next(filter(None, map(shutil.which, names)), None)
+
+    if not found() and shutil.which("apt-get") and os.geteuid() == 0:
+        subprocess.run("apt-get update -qq && apt-get install -y -qq chromium", shell=True, check=False)
+    if not found():
+        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
+    return found()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=find_chromium(playwright), args=QUIET)
+
+
+@pytest.fixture(scope="session")
+def shipped_root(tmp_path_factory):
+    """A copy of this repository's own site."""
+    root = tmp_path_factory.mktemp("shipped")
+    shutil.copy(REPOSITORY / "config.toml", root)
+    for folder in ("data", "content"):
+        shutil.copytree(REPOSITORY / folder, root / folder)
+    return root
+
+
+@pytest.fixture(scope="session")
+def shipped(shipped_root):
+    """The address of that site, built under a subpath and served on loopback. It ends with a slash."""
+    with serve(shipped_root / "public", "sub/path/") as url:
+        publish(shipped_root, url)
+        yield url
