@@ -23,7 +23,7 @@ def test_a_new_advisory_shows_finding_figures_sizing_warnings_and_other_files(tm
     edit(site, TOML, 'version = "1.0"', "")
     text = review(site)
     for wanted in (
-        "throughput falls by 20.0%",
+        "Throughput falls by 20.0%",
         "| −20.0% |",
         "### Sizing",
         "no version",

@@ -278,8 +278,8 @@ def _where(sample: Sample) -> str:
     settings = [
         f"{name} {value if isinstance(value, str) else f'{value:g}'}" for name, value in sample.settings
     ]
-    scenario = [sample.scenario] if sample.scenario != "default" else []
-    return f"{sample.metric.name} ({', '.join([sample.variant, *scenario, *settings])})"
+    parts = [name for name in (sample.variant, sample.scenario) if name != "default"] + settings
+    return f"{sample.metric.name} ({', '.join(parts)})" if parts else sample.metric.name
 
 
 def _run(sample: Sample, index: int) -> str:

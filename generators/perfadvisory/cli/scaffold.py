@@ -28,7 +28,7 @@ def init(
         raise typer.BadParameter(wanted, param_hint="--install-from")
     for path in scaffold.init(folder, install_from):
         say(f"Kept {path}, which was there already.")
-    say(f"The site is in {folder}. Add an advisory there with perfadvisory new or perfadvisory import.")
+    say(f"Made a site in {folder}/. Add an advisory there with perfadvisory new or perfadvisory import.")
     if install_from is None:
         say(f"Its workflows need this tool's URL in {folder / scaffold.LOCATION}.")
 
