@@ -24,7 +24,7 @@ Section = Literal["summary", "results", "scaling", "sizing"]
 class Series(NamedTuple):
     """One entry of the key."""
 
-    name: str
+    name: str  # empty if it is the only one, and needs no key
     tone: Tone
     symbol: Symbol = "circle"
 

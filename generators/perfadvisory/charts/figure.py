@@ -20,6 +20,13 @@ Json = dict[str, Any]
 
 _ANCHOR = {"start": "left", "middle": "center", "end": "right"}
 _LEGEND_INDENT = 40  # where Plotly starts the text of an entry
+_LEGEND = {
+    "xanchor": "left",
+    "yanchor": "middle",
+    "bgcolor": "rgba(0,0,0,0)",
+    "font": {"size": BODY},
+    "itemdoubleclick": False,
+}
 _AXIS = {"tickfont": {"size": BODY, "color": LIGHT["muted"]}, "gridcolor": LIGHT["grid"], "zeroline": False}
 _STYLE: Json = {
     "font": {"family": FONT, "size": BODY, "color": LIGHT["text"]},
@@ -27,7 +34,6 @@ _STYLE: Json = {
     "plot_bgcolor": LIGHT["paper"],
     "barmode": "overlay",
     "hovermode": "closest",
-    "showlegend": True,
     "hoverlabel": {
         "bgcolor": LIGHT["paper"],
         "bordercolor": LIGHT["muted"],
@@ -60,6 +66,7 @@ def figure(chart: Chart, drawing: Drawing) -> bytes:
     plot, x, y = chart.plot, drawing.x, drawing.y
     across, down = RIGHT - x.start, y.start - y.end
     layout: Json = _STYLE | {
+        "showlegend": bool(drawing.keys),
         "width": WIDTH,
         "height": drawing.height,
         "margin": {
@@ -95,18 +102,15 @@ def figure(chart: Chart, drawing: Drawing) -> bytes:
         layout["shapes"] = [{"type": "line", f"{other}ref": "paper", "line": stroke, **ends}]
 
     data: list[Json] = []
-    for index, (series, (left, middle)) in enumerate(drawing.keys.items()):
+    for index, series in enumerate(chart.series):
         # A legend for each series puts it exactly where the static chart's key has it.
         legend = f"legend{index + 1}" if index else "legend"
-        layout[legend] = {
-            "x": (left - _LEGEND_INDENT + 5 * (left < _LEGEND_INDENT) - x.start) / across,
-            "y": 1 + (y.end - middle) / down,
-            "xanchor": "left",
-            "yanchor": "middle",
-            "bgcolor": "rgba(0,0,0,0)",
-            "font": {"size": BODY},
-            "itemdoubleclick": False,
-        }
+        if series in drawing.keys:
+            left, middle = drawing.keys[series]
+            layout[legend] = _LEGEND | {
+                "x": (max(left - _LEGEND_INDENT, 0) - x.start) / across,
+                "y": 1 + (y.end - middle) / down,
+            }
         traces = _rows(plot, series, drawing) if isinstance(plot, Rows) else _lines(plot, series)
         shared = {"name": _text(key_name(series)), "legend": legend, "legendgroup": legend}
         data += [
@@ -190,11 +194,11 @@ def _rows(plot: Rows, series: Series, drawing: Drawing) -> Iterator[Json]:
     placed = [pair for pair in zip(plot.rows, drawing.middles, strict=True) if pair[0].series == series]
     rows = [row for row, _ in placed]
     tone, whisker = series.tone, layout_rows.whisker_tone(plot, series.tone)
-    bar = {"type": "bar", "orientation": "h", "width": layout_rows.BAR}
+    bar = {"type": "bar", "orientation": "h", "width": layout_rows.thickness(plot)}
     values: Json = {
         "x": [None if row.span else row.value for row in rows],
         "y": [y for _, y in placed],
-        "hovertext": [_hover(row.about, row.text or row.change, row.detail) for row in rows],
+        "hovertext": [_hover(row.about, row.text, row.detail or row.change) for row in rows],
         "hoverinfo": "text",
     }
     if any(row.interval for row in rows):
@@ -217,6 +221,9 @@ def _rows(plot: Rows, series: Series, drawing: Drawing) -> Iterator[Json]:
     else:
         symbols: list[str] = [layout_rows.BOUNDS.get(row.mark, series.symbol) for row in rows]
         yield _markers(layout_rows.DOT - 0.75, symbols, tone, 1.5) | values
+        if stems := [(row.value, y) for row, y in placed if layout_rows.has_stem(row)]:
+            xs, ys = zip(*stems, strict=True)
+            yield bar | {"x": xs, "y": ys, "width": 3, "marker": {"color": LIGHT[tone], "opacity": PALE}}
 
     for (row, y), hover in zip(placed, values["hovertext"], strict=True):
         if row.span:

@@ -13,7 +13,7 @@ from perfadvisory.charts.shapes import (
     Marker,
     Text,
 )
-from perfadvisory.charts.text import clip, width, wrap
+from perfadvisory.charts.text import balanced, clip, width, wrap
 
 _ROOM = RIGHT - LEFT
 _KEY_INDENT = 17
@@ -24,21 +24,24 @@ def lay_out(chart: Chart) -> Drawing:
     drawing = Drawing(height=10)
     _paragraph(drawing, chart.subject, 2)
     drawing.height += 3
-    for line in wrap(chart.title, _ROOM, 4, True, TITLE):
+    for line in balanced(chart.title, _ROOM, 4, TITLE):
         drawing.title.append(Text(LEFT, drawing.height + 18, line, "text", True, "start", TITLE))
         drawing.height += TITLE_LEADING
     drawing.shapes += drawing.title
     drawing.height += 4
     _paragraph(drawing, chart.subtitle, 4)
     drawing.height += 8
-    _key(drawing, chart.series)
-    drawing.height += 8
+    if chart.series[0].name:
+        _key(drawing, chart.series)
+    note = chart.note
     if isinstance(chart.plot, Rows):
         layout_rows.draw(drawing, chart.plot)
+        if any(layout_rows.runs_off(row, drawing.x) for row in chart.plot.rows):
+            note += " An arrow is an interval that runs off the axis."
     else:
         layout_lines.draw(drawing, chart.plot)
     drawing.height += 10
-    _paragraph(drawing, chart.note, 5)
+    _paragraph(drawing, note, 6)
     _paragraph(drawing, chart.source, 2)
     drawing.height += 10
     return drawing
@@ -63,8 +66,8 @@ def _key(drawing: Drawing, entries: list[Series]) -> None:
         drawing.shapes.append(Marker(x + 6, middle, 5.5, series.symbol, series.tone))
         drawing.shapes.append(Text(x + _KEY_INDENT, middle + CENTRE, name))
         x += needed + _KEY_GAP
-    drawing.height += LEADING + 2
+    drawing.height += LEADING + 12
 
 
 def key_name(series: Series) -> str:
-    return clip(series.name, _ROOM - _KEY_INDENT - _KEY_GAP)
+    return clip(series.name, _ROOM - _KEY_INDENT - 2)

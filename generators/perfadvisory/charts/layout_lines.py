@@ -23,20 +23,22 @@ from perfadvisory.charts.shapes import (
 from perfadvisory.charts.text import clip, width
 
 SPOT = 4
-_HEIGHT = 210
+_HEIGHT = 220
 _Y_BOUNDS: dict[str, Symbol] = {"<": "triangle-down", ">": "triangle-up"}
 Area = tuple[float, float, float, float]  # left, top, right, bottom
 
 
 def draw(drawing: Drawing, plot: Lines) -> None:
     spots = [spot for line in plot.lines for spot in line.spots]
-    top = drawing.height + LEADING + 8
+    log = _crowded([spot.y for spot in spots] + ([plot.rule.value] if plot.rule else []))
+    if log:
+        drawing.caption(Text(LEFT, drawing.height + 10, "Log scale", "muted"))
+    top = drawing.height + 6 + LEADING * log
     bottom = top + _HEIGHT
-    y = drawing.y = _y_scale(plot, spots, bottom, top)
+    y = drawing.y = _y_scale(plot, spots, bottom, top, log)
     left = LEFT + max((width(text) for _, text in y.ticks), default=0) + 7
     x = drawing.x = _x_scale(plot, spots, left, RIGHT)
 
-    drawing.caption(Text(LEFT, drawing.height + 12, _axis_name(plot.y_name, y), "muted"))
     for value, text in y.ticks:
         drawing.shapes.append(Box(left, y.at(value) - 0.5, RIGHT - left, 1, "grid"))
         drawing.shapes.append(Text(left - 6, y.at(value) + CENTRE, text, "muted", False, "end"))
@@ -46,7 +48,7 @@ def draw(drawing: Drawing, plot: Lines) -> None:
         drawing.shapes.append(Text(x.at(value), bottom + 21, text, "muted", False, "middle"))
     drawing.height = bottom + 26
     if not plot.categories:
-        name = _axis_name(plot.x_name, x)
+        name = clip(plot.x_name, 230) + ", log scale" * x.log
         drawing.caption(Text((left + RIGHT) / 2, drawing.height + 14, name, "muted", False, "middle"))
         drawing.height += LEADING
 
@@ -83,40 +85,36 @@ def symbol(line: Line, spot: Spot) -> Symbol:
     return _Y_BOUNDS.get(spot.mark) or BOUNDS.get(spot.x_mark) or line.series.symbol
 
 
-def _axis_name(name: str, scale: Scale) -> str:
-    return clip(name, 230) + ", log scale" * scale.log
-
-
 def _crowded(values: list[float]) -> bool:
     """Whether a linear axis would push half of the values into its first tenth."""
     return min(values) > 0 and statistics.median_low(values) < max(values) / 10
 
 
-def _y_scale(plot: Lines, spots: list[Spot], bottom: float, top: float) -> Scale:
+def _y_scale(plot: Lines, spots: list[Spot], bottom: float, top: float, log: bool) -> Scale:
     values = [spot.y for spot in spots] + ([plot.rule.value] if plot.rule else [])
-    log = _crowded(values)
     values += [y for line in plot.lines for _, y in line.fit]
     if log:
         low, high = min(values) / 1.5, max(values) * 1.6
         ticks = labelled(log_values(low, high))
     else:
         low, high = 0, max(values) * 1.14 or 1
-        ticks = labelled(round_values(low, high, 6))
+        ticks = labelled(round_values(low, high, 7))
     return thinned(Scale(low, high, bottom, top, ticks, log), lambda _: 16, (top - 9, bottom + 9))
 
 
 def _x_scale(plot: Lines, spots: list[Spot], left: float, right: float) -> Scale:
     values = sorted({spot.x for spot in spots})
     log = not plot.categories and _crowded(values)
+    whole = all(value % 1 == 0 for value in values)
     if plot.categories:
         low, high = -0.3, len(plot.categories) - 0.7
         ticks = tuple((float(index), clip(name, 80)) for index, name in enumerate(plot.categories))
     elif log:
         low, high = values[0] / 1.25, values[-1] * 1.25
-        ticks = labelled(log_values(low, high))
+        few = whole and len(values) <= 10 and high < 5000
+        ticks = labelled(values if few else log_values(low, high))
     else:
         low, high = 0, values[-1] * 1.05 or 1
-        whole = all(value == round(value) for value in values)
         ticks = labelled([value for value in round_values(low, high, 7) if value % 1 == 0 or not whole])
     return thinned(Scale(low, high, left, right, ticks, log), width, (1, WIDTH - 1))
 
@@ -139,9 +137,10 @@ def _label(drawing: Drawing, plot: Lines, taken: list[Area]) -> None:
         options = [(left, level + side * 15) for side in sides for left in (centred, at - size, at)]
         for left, middle in (*options, (at + 9, level), (at - 9 - size, level)):
             upper, right, lower = middle - 8.5, left + size, middle + 8.5
-            inside = x.start <= left and right <= x.end and y.end - 8 <= upper and lower <= y.start
+            inside = x.start <= left and right <= x.end and y.end - 6 <= upper and lower <= y.start
             if inside and not any(a < right and left < c and b < lower and upper < d for a, b, c, d in taken):
                 taken.append((left - 4, upper, right + 4, lower))
+                drawing.shapes.append(Box(left - 2, middle - 6, size + 4, 13, "paper"))  # hides a grid line
                 return left, middle + CENTRE
         return None
 

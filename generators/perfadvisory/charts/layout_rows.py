@@ -6,11 +6,9 @@ from perfadvisory.charts.scales import Scale, labelled, round_values, thinned
 from perfadvisory.charts.shapes import CENTRE, LEADING, LEFT, RIGHT, WIDTH, Box, Drawing, Marker, Text
 from perfadvisory.charts.text import clip, width, wrap
 
-BAR = 16
 DOT = 5
 RUN = 3.25
 BOUNDS: dict[str, Symbol] = {"<": "triangle-left", ">": "triangle-right"}
-_PITCH = {"bars": 19, "dots": 19, "runs": 26}
 _WIDEST_SIDE_LABEL = 135
 _WIDEST_FIGURE = 130
 _GAP = 8
@@ -24,7 +22,7 @@ def draw(drawing: Drawing, plot: Rows) -> None:
     # Plain bars need no axis, because each ends in its figure. Elsewhere the figures form a column.
     axis = plot.style != "bars" or plot.signed or plot.rule is not None
     figures = [(clip(row.text, _WIDEST_FIGURE), clip(row.change, _WIDEST_FIGURE, True)) for row in rows]
-    column = max(width(text) + ((change and 6 + width(change, True)) or 0) for text, change in figures)
+    column = max(_extent(*figure) for figure in figures)
     start = LEFT + widest + _GAP + 2 if beside and widest else LEFT + 1
     scale = _scale(plot, rows, start, RIGHT - column - _GAP - 6, axis)
 
@@ -39,12 +37,14 @@ def draw(drawing: Drawing, plot: Rows) -> None:
         drawing.shapes += [Box(scale.at(at) - 0.5, upper, 1, lower - upper, "grid") for at, _ in scale.ticks]
     for row, middle, (text, change) in zip(rows, drawing.middles, figures, strict=True):
         end = _marks(drawing, plot, row, middle, scale)
-        x = RIGHT - width(text) - ((change and 6 + width(change, True)) or 0) if axis else end + 6
+        x = RIGHT - _extent(text, change) if axis else end + 6
         if text:
             drawing.label(row.series, Text(x, middle + CENTRE, text))
         if change:
             tone = ink(row.series.tone)
-            drawing.label(row.series, Text(x + 6 + width(text), middle + CENTRE, change, tone, True))
+            drawing.label(
+                row.series, Text(x + (width(text) + 6 if text else 0), middle + CENTRE, change, tone, True)
+            )
     for upper, lower in bands:
         if plot.signed:
             drawing.shapes.append(Box(scale.at(0) - 0.5, upper, 1, lower - upper, "muted"))
@@ -61,17 +61,28 @@ def draw(drawing: Drawing, plot: Rows) -> None:
         drawing.height += LEADING + 1
 
 
+def _extent(text: str, change: str) -> float:
+    return width(text) + width(change, True) + (6 if text and change else 0)
+
+
+def thickness(plot: Rows) -> int:
+    """Of a row. A chart of few bars can afford thick ones."""
+    if plot.style == "runs":
+        return 24
+    return 24 if plot.style == "bars" and sum(len(group.rows) for group in plot.groups) <= 4 else 16
+
+
 def _stack(drawing: Drawing, plot: Rows, beside: bool) -> list[tuple[int, int]]:
     """Place headings, labels and rows. Return the stretches that no text crosses, for upright lines."""
     bands: list[tuple[int, int]] = []
-    pitch = _PITCH[plot.style]
+    pitch = thickness(plot) + 3
     paired = not all(row.label for row in plot.rows)
     for group in plot.groups:
         lines = [(line, True) for line in wrap(group.heading, RIGHT - LEFT, 2, True)]
         drawing.height += 10 if bands else 0
         for index, row in enumerate(group.rows):
             if row.label and index:
-                drawing.height += 8 if paired else 5
+                drawing.height += pitch // 2 if paired else 5
             if not beside:
                 lines += [(line, False) for line in wrap(row.label, RIGHT - LEFT, 2)]
             for line, bold in lines:
@@ -122,15 +133,17 @@ def _marks(drawing: Drawing, plot: Rows, row: Row, y: float, scale: Scale) -> fl
     if row.value is None:
         return scale.start
 
-    def stretch(one: float, other: float, thickness: float, tone: Tone, pale: bool = False) -> None:
-        shapes.append(Box(min(one, other), y - thickness / 2, abs(other - one), thickness, tone, pale))
+    def stretch(one: float, other: float, height: float, tone: Tone, pale: bool = False) -> None:
+        shapes.append(Box(min(one, other), y - height / 2, abs(other - one), height, tone, pale))
 
     x = end = scale.at(row.value)
     bound = BOUNDS.get(row.mark)
     if row.span:
-        stretch(scale.at(row.span[0]), scale.at(row.span[1]), BAR, tone, True)
+        stretch(scale.at(row.span[0]), scale.at(row.span[1]), thickness(plot), tone, True)
     elif plot.style == "bars":
-        stretch(scale.at(0), x, BAR, tone, bound is not None)
+        stretch(scale.at(0), x, thickness(plot), tone, bound is not None)
+    elif plot.style == "dots" and has_stem(row):
+        stretch(scale.at(0), x, 3, tone, True)
     if row.interval:
         low, colour = scale.at(row.interval[0]), whisker_tone(plot, tone)
         end = scale.end if runs_off(row, scale) else scale.at(row.interval[1] or 0)
@@ -145,7 +158,7 @@ def _marks(drawing: Drawing, plot: Rows, row: Row, y: float, scale: Scale) -> fl
             Marker(scale.at(value), y + jitter(index), RUN, "circle", tone)
             for index, value in enumerate(row.runs)
         ]
-        stretch(x - 1, x + 1, 22, "text")
+        stretch(x - 1, x + 1, 20, "text")
     elif bound:
         shapes.append(Marker(x, y, DOT, bound, tone))
         end += 3
@@ -156,6 +169,11 @@ def _marks(drawing: Drawing, plot: Rows, row: Row, y: float, scale: Scale) -> fl
 
 def whisker_tone(plot: Rows, tone: Tone) -> Tone:
     return "text" if plot.style == "bars" else tone
+
+
+def has_stem(row: Row) -> bool:
+    """Whether a dot is tied to the zero line, having no interval to lead the eye."""
+    return row.value is not None and not row.interval and not row.span
 
 
 def runs_off(row: Row, scale: Scale) -> bool:

@@ -20,7 +20,7 @@ Tone = Literal[
 # For more variants than meaning can tell apart.
 DISTINCT: tuple[Tone, ...] = ("purple", "green", "pink", "olive")
 # The opacity of a mark that stands for a bound or a range.
-PALE = 0.4
+PALE = 0.35
 
 LIGHT: dict[Tone, str] = {
     "paper": "#ffffff",
@@ -41,8 +41,8 @@ DARK: dict[Tone, str] = {
     "text": "#e6e9ee",
     "muted": "#a0a9b6",
     "grid": "#2a313b",
-    "baseline": "#5d6775",
-    "unsure": "#b1bac7",
+    "baseline": "#515b69",
+    "unsure": "#929daf",
     "worse": "#f58b42",
     "better": "#62aaf5",
     "purple": "#b394f0",

@@ -18,7 +18,7 @@ from perfadvisory.charts.palette import LIGHT, PALE, Tone
 from perfadvisory.charts.shapes import CORNERS, RING_WIDTH, STROKE_WIDTH, Box, Marker, Shape, Stroke, Text
 from perfadvisory.charts.text import width
 
-_STEPS = 5  # of each ramp, after the paper itself
+_STEPS = 3  # of each ramp, after the paper itself; more are not visible at this size, and compress worse
 _FINE = 4  # samples across a pixel, when smoothing
 _FIRST = {tone: index * _STEPS for index, tone in enumerate(LIGHT)}
 _PALETTE = [255, 255, 255] + [
@@ -60,7 +60,7 @@ def png(shapes: Iterable[Shape], size: tuple[int, int], zoom: float) -> bytes:
                 paste(_stroke(shape, zoom), 0, 0)
     image.putpalette(_PALETTE)
     file = io.BytesIO()
-    image.save(file, "PNG", compress_level=2)
+    image.save(file, "PNG", compress_level=3)
     return file.getvalue()
 
 

@@ -3,9 +3,9 @@
 from perfadvisory.charts.kinds import common
 from perfadvisory.charts.palette import Tone
 from perfadvisory.charts.shapes import Box, Shape, Text
-from perfadvisory.charts.text import clip, width, wrap
+from perfadvisory.charts.text import balanced, clip, width, wrap
 from perfadvisory.findings import Comparison, Findings
-from perfadvisory.wording import names, numbers, results
+from perfadvisory.wording import advice, names, numbers, results
 
 SIZE = (1200, 630)
 _ZOOM = 2
@@ -26,17 +26,17 @@ def shapes(findings: Findings, site_title: str) -> list[Shape]:
     tone: Tone = common.tone(lead) if lead and not withdrawn else "unsure"
     headline = "This advisory is withdrawn." if withdrawn else results.headline(findings)
     bars = isinstance(lead, Comparison) and tone != "unsure"
-    lines = wrap(headline.removesuffix("."), _ROOM, 3 if bars else 5, True, _LARGE)
+    lines = balanced(headline.removesuffix("."), _ROOM, 3 if bars else 4, _LARGE)
     drawn: list[Shape] = [
         Box(0, 0, 600, 7, tone),
-        Text(_LEFT, 48, clip(advisory.title, _ROOM, False, 17), "muted", size=17),
+        Text(_LEFT, 48, clip(advisory.title, _ROOM, False, _SMALL), "muted", size=_SMALL),
     ]
-    top = (132 if bars else 172) - 16 * len(lines) + 7
+    top = (145 if bars else 153) - 16 * len(lines)
     drawn += [Text(_LEFT, top + 32 * i, line, bold=True, size=_LARGE) for i, line in enumerate(lines)]
     if bars and isinstance(lead, Comparison):
         longest = max(lead.baseline.mean, lead.candidate.mean) or 1
         sides = ((advisory.baseline, lead.baseline), (lead.variant, lead.candidate))
-        labels = [clip(variant.label, 230, False, _SMALL) for variant, _ in sides]
+        labels = [clip(variant.label, 300, False, _SMALL) for variant, _ in sides]
         figures = [clip(numbers.quantity(sample), 130, True, _SMALL) for _, sample in sides]
         start = _LEFT + max(width(label, False, _SMALL) for label in labels) + 12
         room = _LEFT + _ROOM - start - max(width(figure, True, _SMALL) for figure in figures) - 8
@@ -47,6 +47,10 @@ def shapes(findings: Findings, site_title: str) -> list[Shape]:
                 Box(start, y, length, 23, tone if index else "baseline", sample.mark in ("<", ">")),
                 Text(start + length + 8, y + 17, figures[index], bold=True, size=_SMALL),
             ]
+    else:
+        action = wrap(advice.advise(findings).action, _ROOM, 2, False, 17)
+        below = top + 32 * len(lines) + 2
+        drawn += [Text(_LEFT, below + 22 * index, line, size=17) for index, line in enumerate(action)]
     facts = f"Severity: {names.severity(findings).lower()} · {names.GRADES[findings.evidence]}"
     facts = f"Revision {advisory.revision}" if withdrawn else facts
     site = clip(site_title, _ROOM - width(facts, False, 13) - 16, True, 13)

@@ -62,6 +62,16 @@ def wrap(text: str, room: float, most: int, bold: bool = False, size: float = BO
         keep -= 1 + keep // 20
 
 
+def balanced(text: str, room: float, most: int, size: float) -> tuple[str, ...]:
+    """Wrap a bold heading so that its last line is no stub."""
+    lines = wrap(text, room, most, True, size)
+    if len(lines) > 1 and width(lines[-1], True, size) < room / 3:
+        narrower = wrap(text, room * (1 - 0.4 / len(lines)), most + 1, True, size)
+        if len(narrower) == len(lines) and " ".join(narrower) == " ".join(lines):
+            return narrower
+    return lines
+
+
 def clip(text: str, room: float, bold: bool = False, size: float = BODY) -> str:
     return "".join(wrap(text, room, 1, bold, size))
 

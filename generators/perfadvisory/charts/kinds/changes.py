@@ -52,6 +52,7 @@ def changes(findings: Findings) -> Chart | None:
         plot=plot,
         columns=common.COLUMNS,
         note=common.sentences(
+            _grade(shown),
             marks_note(plot),
             disputed and f"The measurements differ from what was reported for {disputed}",
             common.left_out(len(shown), len(judged), "results"),
@@ -66,17 +67,24 @@ def _in_percent(result: Result) -> bool:
     return result.change_pct is not None and common.metric_of(result).kind is not Kind.ERROR_RATE
 
 
+def _grade(shown: Sequence[Result]) -> str:
+    compared = [each for each in shown if isinstance(each, Comparison)]
+    sides = [side for each in compared for side in (each.baseline, each.candidate)]
+    return common.grade(sides) if sides else "As reported by the source"
+
+
 def _joined(parts: Sequence[str]) -> str:
     return ", ".join(filter(None, parts))
 
 
 def _parts(findings: Findings, result: Result) -> tuple[str, str, str, str]:
     advisory, metric = findings.advisory, common.metric_of(result)
+    mixed = isinstance(result, Statement) and bool(findings.comparisons)
     return (
         result.scenario.label if len(advisory.scenarios) > 1 else "",
         numbers.settings(result.settings) if isinstance(result, Comparison) else "",
         result.variant.label if len(advisory.variants) > 2 else "",
-        f"{names.operation(metric)} {metric.statistic}".strip(),
+        f"{names.operation(metric)} {metric.statistic}".strip() + ", reported" * mixed,
     )
 
 
@@ -134,9 +142,18 @@ def _series(result: Comparison) -> Series:
 
 
 def change_plot(groups: tuple[Group, ...]) -> Rows:
-    """Bars where every figure is a reported one, and dots wherever evidence has to show in the mark."""
-    reported = all(row.series.symbol == "square" for group in groups for row in group.rows)
-    return Rows("bars" if reported else "dots", groups, "%", signed=True)
+    """Dots where any result has an interval. Otherwise nothing was tested, and plain bars read best."""
+    if any(row.interval for group in groups for row in group.rows):
+        return Rows("dots", groups, "%", signed=True)
+
+    def plain(row: Row) -> Row:
+        tone = row.series.tone
+        name = "No clear change" if tone == "unsure" else f"{tone.capitalize()}, untested"
+        return row._replace(series=Series(name, tone, "square"))
+
+    return Rows(
+        "bars", tuple(Group(head, tuple(map(plain, rows))) for head, rows in groups), "%", signed=True
+    )
 
 
 def which_way(metrics: Sequence[tuple[str, Better]]) -> str:
@@ -150,8 +167,6 @@ def marks_note(plot: Rows) -> str:
     rows = plot.rows
     return common.sentences(
         "Lines are 95% intervals" * any(row.interval for row in rows),
-        "An arrow is an interval with no upper limit, or one past the axis"
-        * any(row.interval and row.interval[1] is None for row in rows),
         "A triangle is a bound" * any(row.mark in ("<", ">") and row.value is not None for row in rows),
         "A pale band is a range" * any(row.span for row in rows),
     )

@@ -8,8 +8,8 @@ from perfadvisory.model import Mark
 from perfadvisory.wording import advice, numbers
 
 _TODAY = Series("Today", "baseline", "square")
-_WITHIN = Series("After", "unsure", "square")
-_FREED = Series("After", "better", "square")
+_WITHIN = Series("After, within target", "unsure", "square")
+_FREED = Series("After, within target", "better", "square")
 _OVER = Series("After, over target", "worse", "square")
 
 
@@ -29,8 +29,8 @@ def cpu_target(findings: Findings) -> Chart | None:
         after = plan(cost, 1, level, target).cpu_after_pct or 0
         series = _OVER if level > safe * (1 + 1e-9) else _FREED if cost.planning < 1 else _WITHIN
         today, text = numbers.stated_percent(level), mark + numbers.percent(after, signed=False)
-        rows.append(Row(f"{today} today", _TODAY, (today, "today"), level, today))
-        rows.append(Row("", series, (today, "after the change"), after, text, mark))
+        rows.append(Row(f"{today} today", _TODAY, (today, "today"), level, ""))
+        rows.append(Row("", series, (today, "after the change"), after, "", mark, change=text))
     goal = numbers.stated_percent(target)
     nodes = "the same number of new nodes" if cost.new_hardware else "the same nodes"
     return Chart(

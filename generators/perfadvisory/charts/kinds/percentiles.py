@@ -59,7 +59,7 @@ def percentiles(findings: Findings, compared: Sequence[Comparison]) -> Chart | N
     return Chart(
         name="percentiles",
         subject=common.subject(advisory),
-        title=title if common.tone(lead) != "unsure" else f"No percentile of {name} shows a clear change",
+        title=title if common.tone(lead) != "unsure" else f"No {name} percentile shows a clear change",
         subtitle=common.sentences(
             names.where(advisory, lead.scenario, None, lead.settings),
             common.measure(f"percentiles of {name}", lead.metric),
@@ -68,7 +68,7 @@ def percentiles(findings: Findings, compared: Sequence[Comparison]) -> Chart | N
         columns=common.COLUMNS,
         note=common.sentences(
             common.grade(sample for _, samples in drawn for sample in samples),
-            "Each is the mean of the runs' own percentiles" * (lead.baseline.n > 1),
+            "These average each run's percentiles, and do not pool requests" * (lead.baseline.n > 1),
             common.left_out(len(shown) * len(kept), len(group), "comparisons"),
         ),
         source=common.source(advisory),

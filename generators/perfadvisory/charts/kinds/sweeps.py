@@ -122,7 +122,8 @@ def latency(
         title=title,
         subtitle=common.sentences(
             _place(findings, shown),
-            f"A point for each step in {first.sweep}; lower and further right is better",
+            common.measure(name, metric),
+            f"A point for each step in {first.sweep}",
         ),
         plot=Lines(
             tuple(lines),
@@ -170,7 +171,7 @@ def _among(compared: Sequence[Comparison], shown: list[Curve], metric: Metric) -
 def _names(findings: Findings, shown: list[Curve]) -> list[str]:
     split, several = len({curve.settings for curve in shown}) > 1, len(findings.advisory.variants) > 1
     parts = [(curve.variant.label * several, numbers.settings(curve.settings) * split) for curve in shown]
-    return [", ".join(filter(None, each)) or "Measured" for each in parts]
+    return [", ".join(filter(None, each)) for each in parts]
 
 
 def _place(findings: Findings, shown: list[Curve]) -> str:

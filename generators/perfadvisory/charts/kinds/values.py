@@ -33,7 +33,7 @@ def before_after(findings: Findings, compared: Sequence[Comparison]) -> Chart:
     most = MOST_PAIRS if len(advisory.variants) == 2 else MOST_BARS
     shown = common.foremost(shown, most, lambda each: (each is lead, *common.weight(each)))
     bars = _bars(advisory, shown)
-    rows, place = _labelled(advisory, bars, [_row(advisory, bar, shown) for bar in bars])
+    rows, place = _rows(advisory, bars)
     title = common.finding(lead)
     if len(advisory.variants) > 2 or along:
         where = numbers.settings(lead.settings) if along else ""
@@ -48,6 +48,7 @@ def before_after(findings: Findings, compared: Sequence[Comparison]) -> Chart:
         note=common.sentences(
             common.grade(bar.sample for bar in bars),
             "Whiskers are the 95% interval of the change" * any(each.interval_pct for each in shown),
+            _suspected(shown),
             common.left_out(len(shown), len(related), "comparisons"),
         ),
         source=common.source(advisory),
@@ -63,7 +64,7 @@ def values(findings: Findings, scenario: Scenario, samples: Sequence[Sample]) ->
     related = [s for s in samples if (s.metric == metric if along else _alike(s.metric, metric))]
     shown = common.foremost(related, MOST_BARS, lambda sample: (sample.mean,))
     bars = [_Bar(scenario, advisory.baseline, sample, None) for sample in shown]
-    rows, place = _labelled(advisory, bars, [_row(advisory, bar, ()) for bar in bars])
+    rows, place = _rows(advisory, bars)
     top = max(shown, key=lambda sample: sample.mean)
     at = f" at {numbers.settings(top.settings)}" * along
     return Chart(
@@ -88,13 +89,14 @@ def runs(findings: Findings) -> Chart | None:
     related = [each for each in findings.comparisons if each.metric == lead.metric and _has_runs(each)]
     shown = common.foremost(related, MOST_STRIPS, lambda each: (each is lead, *common.weight(each)))
     bars = _bars(advisory, shown)
+    rows, place = _rows(advisory, bars)
     strips = [
-        _row(advisory, bar, shown)._replace(interval=None, change="", runs=bar.sample.values) for bar in bars
+        (heading, row._replace(interval=None, change="", runs=bar.sample.values))
+        for bar, (heading, row) in zip(bars, rows, strict=True)
     ]
-    rows, place = _labelled(advisory, bars, strips)
     before, after = lead.baseline.values, lead.candidate.values
     name = names.metric(lead.metric)
-    clause = f"runs overlap in {name}"
+    clause = f"the runs overlap in {name}"
     if min(after) > max(before) or max(after) < min(before):
         side = "higher" if after[0] > before[0] else "lower"
         clause = f"{name} is {side} in every run than in any baseline run"
@@ -108,10 +110,11 @@ def runs(findings: Findings) -> Chart | None:
         subject=common.subject(advisory),
         title=names.placed(results.place(findings, lead) * (len(shown) > 1), clause)[:-1],
         subtitle=common.sentences(place, common.measure(name, lead.metric)),
-        plot=Rows("runs", common.grouped(rows), lead.metric.unit),
+        plot=Rows("runs", common.grouped(strips), lead.metric.unit),
         columns=common.COLUMNS,
         note=common.sentences(
             "A dot for each run; the line and the figure are the mean",
+            _suspected(shown),
             common.left_out(len(shown), len(related), "comparisons"),
         ),
         source=common.source(advisory),
@@ -150,13 +153,15 @@ def _bars(advisory: Advisory, compared: Sequence[Comparison]) -> list[_Bar]:
     return bars
 
 
-def _row(advisory: Advisory, bar: _Bar, shown: Sequence[Comparison]) -> Row:
+def _row(advisory: Advisory, bar: _Bar, paired: bool) -> Row:
+    """Where rows come in pairs, the key names the variants; elsewhere the labels do."""
     sample, result = bar.sample, bar.result
     about = (bar.scenario.label, bar.variant.label, numbers.settings(sample.settings), sample.metric.name)
     text = numbers.value(sample) + "%" * (sample.metric.unit == "%")
+    if len(advisory.variants) == 1:
+        return Row("", Series("", "purple", "square"), about, sample.mean, text, sample.mark)
     if result is None:
-        name = bar.variant.label if len(advisory.variants) <= 2 else "Baseline"
-        series = Series(name if shown else "Measured", "baseline" if shown else "purple", "square")
+        series = Series(bar.variant.label if paired else "Baseline", "baseline", "square")
         return Row("", series, about, sample.mean, text, sample.mark)
     interval = None
     if result.interval_pct:
@@ -164,48 +169,37 @@ def _row(advisory: Advisory, bar: _Bar, shown: Sequence[Comparison]) -> Row:
         before = result.baseline.mean
         interval = (before * (1 + low / 100), None if high is None else before * (1 + high / 100))
     tone = common.tone(result)
-    word: str = result.verdict or "context"
-    if tone != "unsure":
-        word = f"suspected {tone}" if word == "suspected" else tone
-    elif word == "untested":
-        word = "no clear change"
-    name = f"{bar.variant.label}: {word}" if len(advisory.variants) == 2 else word.capitalize()
+    word = tone if tone != "unsure" else "no clear change" if result.verdict else "context"
+    series = Series(f"{bar.variant.label}: {word}" if paired else word.capitalize(), tone, "square")
     change, detail = numbers.change(result), common.detail(result)
-    return Row(
-        "",
-        Series(name, tone, "square"),
-        about,
-        sample.mean,
-        text,
-        sample.mark,
-        interval,
-        None,
-        change,
-        detail,
-    )
+    return Row("", series, about, sample.mean, text, sample.mark, interval, None, change, detail)
 
 
-def _labelled(advisory: Advisory, bars: list[_Bar], rows: list[Row]) -> tuple[list[tuple[str, Row]], str]:
-    """Each row with its heading and label, which say what varies; and the place that all rows share."""
+def _rows(advisory: Advisory, bars: list[_Bar]) -> tuple[list[tuple[str, Row]], str]:
+    """A row for each bar, with a heading and label that say what varies; and the place that all share."""
     operations = {bar.sample.metric.operation for bar in bars}
 
-    def parts(bar: _Bar, row: Row) -> tuple[str, str, str]:
+    def parts(bar: _Bar) -> tuple[str, str, str]:
         metric = bar.sample.metric
         # The subtitle names the kind, so "read latency p99" can be "read p99".
         short = names.operation(metric).replace(metric.kind, "") if len(operations) > 1 else ""
         name = " ".join(f"{short} {metric.statistic}".split()) or metric.name
-        return bar.scenario.label * (len(advisory.scenarios) > 1), row.about[2], name
+        return bar.scenario.label * (len(advisory.scenarios) > 1), numbers.settings(bar.sample.settings), name
 
-    described = [parts(bar, row) for bar, row in zip(bars, rows, strict=True)]
+    described = list(map(parts, bars))
     varying = [index for index in range(3) if len({each[index] for each in described}) > 1]
-    labelled = []
-    for bar, row, each in zip(bars, rows, described, strict=True):
-        what = ", ".join(filter(None, (each[index] for index in varying)))
-        if what and len(advisory.variants) <= 2:
-            labelled.append(("", row if bar.result else row._replace(label=what)))
+    paired = bool(varying) and len(advisory.variants) <= 2
+    rows = []
+    for bar, each in zip(bars, described, strict=True):
+        row, what = _row(advisory, bar, paired), ", ".join(filter(None, (each[i] for i in varying)))
+        if paired:
+            rows.append(("", row if bar.result else row._replace(label=what)))
         else:
             label = bar.variant.label if len(advisory.variants) > 1 else bar.sample.metric.name
-            labelled.append((what, row._replace(label=label)))
-    return labelled, ", ".join(
-        filter(None, (described[0][index] for index in (0, 1) if index not in varying))
-    )
+            rows.append((what, row._replace(label=label)))
+    return rows, ", ".join(filter(None, (described[0][index] for index in (0, 1) if index not in varying)))
+
+
+def _suspected(shown: Sequence[Comparison]) -> str:
+    changes = [numbers.change(each) for each in shown if each.verdict == "suspected"]
+    return f"Suspected, not confirmed: {names.listing(changes, 8)}" if changes else ""
