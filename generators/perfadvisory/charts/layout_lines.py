@@ -134,8 +134,9 @@ def _label(drawing: Drawing, plot: Lines, taken: list[Area]) -> None:
     def place(text: str, at: float, level: float, sides: tuple[int, int]) -> tuple[float, float] | None:
         size = width(text, True)
         centred = min(max(at - size / 2, x.start + 2), x.end - size)
-        options = [(left, level + side * 15) for side in sides for left in (centred, at - size, at)]
-        for left, middle in (*options, (at + 9, level), (at - 9 - size, level)):
+        near = [(left, level + side * 15) for side in sides for left in (centred, at - size, at)]
+        far = [(centred, level + side * 23) for side in sides]
+        for left, middle in (*near, (at + 9, level), (at - 9 - size, level), *far):
             upper, right, lower = middle - 8.5, left + size, middle + 8.5
             inside = x.start <= left and right <= x.end and y.end - 6 <= upper and lower <= y.start
             if inside and not any(a < right and left < c and b < lower and upper < d for a, b, c, d in taken):

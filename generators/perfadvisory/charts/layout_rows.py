@@ -121,7 +121,7 @@ def _scale(plot: Rows, rows: list[Row], start: float, end: float, axis: bool) ->
     if plot.style != "bars" or plot.signed:
         margin = (high - low) * 0.04
         low, high = low - margin, high + margin
-    if not axis:
+    if not axis or all(row.value is None for row in rows):
         return Scale(low, high, start, end)
     ticks = labelled(round_values(low, high, 7), signed=plot.signed, suffix="%" * (plot.unit == "%"))
     return thinned(Scale(low, high, start, end, ticks), width, (1, WIDTH - 1))

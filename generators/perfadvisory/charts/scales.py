@@ -48,13 +48,14 @@ def labelled(values: Sequence[float], *, signed: bool = False, suffix: str = "")
     """Label round values, in thousands, millions or billions where that is shorter."""
     least = min((abs(value) for value in values if value), default=0)
     most = max(map(abs, values), default=0)
-    size, letter = next(
-        ((size, letter) for size, letter in _MULTIPLES if most >= 5 * size and least >= size / 2), (1, "")
-    )
+    # Ticks of a wide log axis each take their own multiple.
+    each = most > least * 1000
 
     def label(value: float) -> str:
         if not value:
             return "0" + suffix
+        top, bottom = (5 * abs(value), abs(value) / 2) if each else (most, least)
+        size, letter = next((m for m in _MULTIPLES if top >= 5 * m[0] and bottom >= m[0] / 2), (1, ""))
         sign = "−" if value < 0 else "+" if signed else ""
         return f"{sign}{abs(value) / size:,.9g}{letter}{suffix}"
 

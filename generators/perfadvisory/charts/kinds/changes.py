@@ -22,17 +22,15 @@ def changes(findings: Findings) -> Chart | None:
     shown = _one_load_each(judged, lead) if len(judged) > ALL_ROWS else judged
     if len(shown) > ALL_ROWS:
         shown = common.foremost(shown, FOREMOST_ROWS, lambda each: (each is lead, *common.weight(each)))
-    scenarios = {scenario.id: index for index, scenario in enumerate(advisory.scenarios)}
-    shown = sorted(shown, key=lambda each: scenarios[each.scenario.id])
+    shown = _in_order(findings, shown)
 
     # What all rows share is said once. Of the rest, the last part is the label and the others head it.
     parts = [_parts(findings, each) for each in shown]
     varying = [index for index in range(4) if len({each[index] for each in parts}) > 1] or [3]
     shared = ["" if index in varying else part for index, part in enumerate(parts[0])]
-    order = {each[:3]: index for index, each in reversed(list(enumerate(parts)))}
     groups = common.grouped(
         (_joined([each[index] for index in varying[:-1]]), change_row(result, _joined([each[varying[-1]]])))
-        for each, result in sorted(zip(parts, shown, strict=True), key=lambda pair: order[pair[0][:3]])
+        for each, result in zip(parts, shown, strict=True)
     )
     claimed = isinstance(lead, Statement) or common.tone(lead) != "unsure"
     title = names.placed(results.place(findings, lead), results.effect(lead))
@@ -45,7 +43,7 @@ def changes(findings: Findings) -> Chart | None:
         subject=common.subject(advisory),
         title=(title if claimed else results.headline(findings)).removesuffix("."),
         subtitle=common.sentences(
-            _joined(shared[:3]),
+            "" if claimed else _joined(shared[:3]),
             f"Change{shared[3] and ' in '}{shared[3]} from “{advisory.baseline.label}”{to}",
             which_way([(names.operation(each), each.better) for each in map(common.metric_of, shown)]),
         ),
@@ -60,6 +58,18 @@ def changes(findings: Findings) -> Chart | None:
         source=common.source(advisory),
         section="summary",
     )
+
+
+def _in_order(findings: Findings, shown: list[Result]) -> list[Result]:
+    """By scenario, point, variant and then metric, so that each heading appears once."""
+    scenarios = {scenario.id: index for index, scenario in enumerate(findings.advisory.scenarios)}
+    variants = {variant.id: index for index, variant in enumerate(findings.advisory.variants)}
+    points = [(each.scenario.id, each.settings if isinstance(each, Comparison) else ()) for each in shown]
+    keys = [
+        (scenarios[at[0]], points.index(at), variants[r.variant.id])
+        for at, r in zip(points, shown, strict=True)
+    ]
+    return [shown[index] for index in sorted(range(len(shown)), key=keys.__getitem__)]
 
 
 def _in_percent(result: Result) -> bool:
@@ -82,7 +92,7 @@ def _parts(findings: Findings, result: Result) -> tuple[str, str, str, str]:
     mixed = isinstance(result, Statement) and bool(findings.comparisons)
     return (
         result.scenario.label if len(advisory.scenarios) > 1 else "",
-        numbers.settings(result.settings) if isinstance(result, Comparison) else "",
+        common.point(result.settings) if isinstance(result, Comparison) else "",
         result.variant.label if len(advisory.variants) > 2 else "",
         f"{names.operation(metric)} {metric.statistic}".strip() + ", reported" * mixed,
     )

@@ -39,8 +39,8 @@ def throughput(findings: Findings, curves: Sequence[Curve], compared: Sequence[C
     if len(shown) == 1:
         title = names.capital(title.removeprefix(f"{scaling.place(findings, top)}: "))
     elif len(shown) == 2 and compared:
-        bests = [f"{numbers.quantity(curve.best.sample)} for {curve.variant.label}" for curve in shown]
-        title = f"{names.capital(names.metric(first.metric))} reaches {bests[1]}, against {bests[0]}"
+        bests = [f"{numbers.quantity(curve.best.sample)} ({curve.variant.label})" for curve in shown]
+        title = f"Best {names.metric(first.metric)}: {', '.join(bests)}"
     fits = list(dict.fromkeys(map(scaling.fit, shown)))
     if len(fits) > 1:
         fitted = [line.series.name for line in lines if line.fit]
@@ -104,12 +104,12 @@ def latency(
         rule = Rule(objective.seconds / metric.seconds, f"Objective: {objective.text}")
     if objective and capacities:
         last = [capacities[curve.variant.id, curve.settings] for curve in shown][:2]
-        figures = [scaling.capacity(each) if each.point else "no measured load" for each in last]
+        figures = [scaling.capacity(each) if each.point else "none" for each in last]
         if len(lines) > 1:
-            figures = [f"{text} for {line.series.name}" for text, line in zip(figures, lines, strict=False)]
-        title = f"The objective holds at {', and '.join(figures)}"
+            figures = [f"{text} ({line.series.name})" for text, line in zip(figures, lines, strict=False)]
+        title = f"Capacity within the objective: {', '.join(figures)}"
     elif compared and common.tone(lead := common.lead_of(compared)) != "unsure":
-        title = f"{common.finding(lead)} at {numbers.settings(lead.settings)}"
+        title = f"{common.finding(lead)} at {common.point(lead.settings)}"
         title += f" with {lead.variant.label}" * (len(advisory.variants) > 2)
     elif compared:
         title = f"No load shows a clear change in {name}"
@@ -170,7 +170,7 @@ def _among(compared: Sequence[Comparison], shown: list[Curve], metric: Metric) -
 
 def _names(findings: Findings, shown: list[Curve]) -> list[str]:
     split, several = len({curve.settings for curve in shown}) > 1, len(findings.advisory.variants) > 1
-    parts = [(curve.variant.label * several, numbers.settings(curve.settings) * split) for curve in shown]
+    parts = [(curve.variant.label * several, common.point(curve.settings) * split) for curve in shown]
     return [", ".join(filter(None, each)) for each in parts]
 
 

@@ -30,13 +30,16 @@ def before_after(findings: Findings, compared: Sequence[Comparison]) -> Chart:
     shown = related
     if len(advisory.variants) > 2 and len(related) > MOST_PAIRS:
         shown = [c for c in related if c.metric == lead.metric and c.settings == lead.settings]
+    elif along and len(related) > MOST_PAIRS:
+        spread = related[:: -(-len(related) // (MOST_PAIRS - 1))]
+        shown = [each for each in related if each is lead or any(each is kept for kept in spread)]
     most = MOST_PAIRS if len(advisory.variants) == 2 else MOST_BARS
     shown = common.foremost(shown, most, lambda each: (each is lead, *common.weight(each)))
     bars = _bars(advisory, shown)
     rows, place = _rows(advisory, bars)
     title = common.finding(lead)
     if len(advisory.variants) > 2 or along:
-        where = numbers.settings(lead.settings) if along else ""
+        where = common.point(lead.settings) if along else ""
         title += f" with {lead.variant.label}" * (len(advisory.variants) > 2) + (where and f" at {where}")
     return Chart(
         name=common.named("before-after", lead.scenario),
@@ -66,7 +69,7 @@ def values(findings: Findings, scenario: Scenario, samples: Sequence[Sample]) ->
     bars = [_Bar(scenario, advisory.baseline, sample, None) for sample in shown]
     rows, place = _rows(advisory, bars)
     top = max(shown, key=lambda sample: sample.mean)
-    at = f" at {numbers.settings(top.settings)}" * along
+    at = f" at {common.point(top.settings)}" * along
     return Chart(
         name=common.named("values", scenario),
         subject=common.subject(advisory),
@@ -184,7 +187,7 @@ def _rows(advisory: Advisory, bars: list[_Bar]) -> tuple[list[tuple[str, Row]], 
         # The subtitle names the kind, so "read latency p99" can be "read p99".
         short = names.operation(metric).replace(metric.kind, "") if len(operations) > 1 else ""
         name = " ".join(f"{short} {metric.statistic}".split()) or metric.name
-        return bar.scenario.label * (len(advisory.scenarios) > 1), numbers.settings(bar.sample.settings), name
+        return bar.scenario.label * (len(advisory.scenarios) > 1), common.point(bar.sample.settings), name
 
     described = list(map(parts, bars))
     varying = [index for index in range(3) if len({each[index] for each in described}) > 1]
