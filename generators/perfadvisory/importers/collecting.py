@@ -1,0 +1,108 @@
+"""From the files that the user names to the batch of rows that they add."""
+
+from pathlib import Path
+
+from perfadvisory.faults import Faults, InputError, Place
+from perfadvisory.importers import logs, paths, placing
+from perfadvisory.importers.batch import Batch
+from perfadvisory.importers.foreign import add_tables
+from perfadvisory.importers.ledger import Ledger
+from perfadvisory.importers.request import Request
+from perfadvisory.importers.runs import Tool
+from perfadvisory.reading import limits
+from perfadvisory.reading.declared import DEFAULT
+from perfadvisory.reading.messages import capped, refusal
+from perfadvisory.reading.text import read_text
+
+_NAME_THE_VARIANT = "name it with --variant, or take it from the paths with --pattern"
+
+
+def collect(request: Request, ledger: Ledger | None = None) -> Batch:
+    """The rows that the ledger's advisory lacks. Raises InputError with the faults of every file."""
+    batch, faults, failed = Batch(), Faults(), Faults()
+    results: list[logs.Result] = []
+    others = []
+    for file in paths.gather(request.paths, request.pattern, faults):
+        labels = {**file.labels, **request.labels}
+        with faults.gather():
+            text, tool = _open(file, request)
+            if not tool:
+                others.append((file, labels))
+                continue
+            for result in logs.read_log(file.path, text, tool, failed, batch.warnings):
+                _prepare(result, labels, request)
+                results.append(result)
+            del text
+    target = ledger or Ledger()
+    with faults.gather():
+        _settle_variants(results, ledger, batch)
+        _check_units(results, ledger, batch)
+        placing.place(results, target, batch, across_workloads=request.across_workloads)
+    for file, labels in others:
+        if (results or failed) and not file.asked_for:
+            batch.warnings.add(Place(str(file.path)), "this is no output of a known tool", "it is left out")
+            continue
+        with faults.gather():
+            add_tables(file.path, labels, request, target, batch)
+    if request.skip_failed and (batch.entries or batch.known):
+        for fault in failed:
+            batch.warnings.add(fault.place, fault.found, "it is left out")
+    elif results:
+        for fault in failed:
+            faults.add(fault.place, fault.found, f"{fault.remedy}, or leave it out with --skip-failed")
+    else:
+        faults += failed
+    if faults:
+        raise InputError(*capped(faults))
+    return batch
+
+
+def _open(file: paths.Input, request: Request) -> tuple[str, Tool | None]:
+    if request.only_tables or file.path.suffix.lower() == ".xlsx":
+        return "", None
+    text = logs.plain(read_text(file.path, limits.RESULT_BYTES))
+    tool = request.tool or logs.identify(file.path, text)
+    return text if tool else "", tool
+
+
+def _prepare(result: logs.Result, labels: dict[str, str], request: Request) -> None:
+    run = result.run
+    if request.variants and result.tool.runs_commands and run.variant.startswith("command-"):
+        position = int(run.variant.removeprefix("command-"))
+        if position > len(request.variants):
+            raise refusal(result.place, "there are more commands than names", "name each one in --variants")
+        run.variant = request.variants[position - 1]
+    logs.label(result, labels)
+    run.load = request.load or run.load
+    run.figures = [
+        figure if figure.unit or figure.better else figure._replace(unit=request.unit)
+        for figure in run.figures
+        if figure.main or request.all_metrics
+    ]
+
+
+def _settle_variants(results: list[logs.Result], ledger: Ledger | None, batch: Batch) -> None:
+    """Runs whose variant nobody named may be the two sides of a comparison, so an advisory takes none."""
+    unnamed = [result for result in results if not result.run.variant]
+    files = {Path(path) for path in {result.place.path for result in unnamed}}
+    plain = {str(path): word for path, word in paths.plain_variants(files).items()}
+    versions = {result.run.version for result in unnamed}
+    by_version = len(versions) > 1 and all(versions)
+    if unnamed and not plain and not by_version:
+        place, found = unnamed[0].place, "nothing says which variant this log measured"
+        if ledger and (len(files) > 1 or not ledger.empty):
+            raise refusal(place, found, _NAME_THE_VARIANT)
+        if len(files) > 1:
+            batch.warnings.add(place, f'{found}, so all files count as "{DEFAULT}"', _NAME_THE_VARIANT)
+    for result in unnamed:
+        result.run.variant = plain.get(result.place.path) or (result.run.version if by_version else DEFAULT)
+
+
+def _check_units(results: list[logs.Result], ledger: Ledger | None, batch: Batch) -> None:
+    for result in results:
+        if not all(figure.unit or figure.better for figure in result.run.figures):
+            found, remedy = "the file does not state its unit", "give it with --unit, such as --unit ms"
+            if ledger:
+                raise refusal(result.place, found, remedy)
+            batch.warnings.add(result.place, found, remedy)
+            return

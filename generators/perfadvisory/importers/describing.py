@@ -1,0 +1,88 @@
+"""Writing what an import learnt into advisory.toml. The author's own lines and comments stay."""
+
+import datetime
+from collections.abc import Mapping, MutableMapping
+from typing import Any
+
+import tomlkit
+
+from perfadvisory.faults import Place
+from perfadvisory.importers.batch import ID_COLUMNS, Batch
+from perfadvisory.importers.ledger import Ledger
+from perfadvisory.reading.declared import DEFAULT, spelled
+from perfadvisory.reading.messages import quote, refusal
+from perfadvisory.reading.roles import IGNORE, SETTING, SWEEPS
+
+UNKNOWN_DATABASE = "Unknown"
+Table = MutableMapping[str, Any]
+
+
+def describe(
+    old: str | None, id: str, place: Place, batch: Batch, ledger: Ledger, keys: Mapping[str, Any]
+) -> str:
+    """The new text of advisory.toml. `keys` are the user's options, and replace what is there."""
+    document = tomlkit.parse(old or "")
+    defaults = {"title": id.replace("-", " ").capitalize(), "database": batch.database or UNKNOWN_DATABASE}
+    for name, value in defaults.items():
+        if not document.get(name):
+            document[name] = value
+    document.update(keys)
+    _versions(document, batch)
+    if batch.scenarios and ledger.unnamed_scenario and not document.get("scenarios"):
+        # Rows that name no scenario would otherwise join the only declared one.
+        _table(document, "scenarios", DEFAULT)
+    _scenarios(document, place, batch, ledger)
+    for name, declared in batch.metrics.items():
+        for setting, value in declared.items():
+            _table(document, "metrics", name).setdefault(setting, value)
+    if batch.entries:
+        columns = _table(document, "columns")
+        for name in batch.settings:
+            if name not in (*SWEEPS, document.get("sweep")):
+                columns.setdefault(name, SETTING)
+        for name in ID_COLUMNS:
+            columns.setdefault(name, IGNORE)
+    if old is None:
+        document["revisions"] = [{"date": datetime.date.today(), "note": "First publication."}]
+    return tomlkit.dumps(document)
+
+
+def _versions(document: Table, batch: Batch) -> None:
+    """One version for all stands at the top. In an upgrade, a variant has its own."""
+    if len(set(batch.versions.values())) == 1 and not document.get("version"):
+        document["version"] = next(iter(batch.versions.values()))
+    for variant, version in batch.versions.items():
+        if not f"{version}.".startswith(f"{document.get('version')}."):
+            _table(document, "variants", variant).setdefault("version", version)
+
+
+def _scenarios(document: Table, place: Place, batch: Batch, ledger: Ledger) -> None:
+    for name, (load, workload, tool) in batch.scenarios.items():
+        if not (load or tool):
+            if document.get("scenarios") and ledger.unnamed_scenario:
+                _table(document, "scenarios", name)
+            continue
+        scenario = _table(document, "scenarios", name)
+        if load and str(scenario.setdefault("load", load)).lower() != load:
+            found = f"the scenario {quote(name)} is declared with another load than {quote(load)}"
+            raise refusal(place, found, "name another --scenario, or state the load with --load")
+        if workload and "workload" not in document:
+            scenario.setdefault("workload", f"{tool.split()[0]}: {workload}")
+        if tool and "details" not in scenario:
+            scenario["details"] = tomlkit.inline_table()
+            scenario["details"]["tool"] = tool.strip()
+
+
+def _table(parent: Table, *names: str) -> Table:
+    """The table at a path, made if it is missing. A plain label there becomes the table's own."""
+    for depth, wanted in enumerate(names, 1):
+        name = spelled(wanted, parent) or wanted
+        if not isinstance(parent.get(name), Mapping):
+            label = parent.get(name)
+            inline = label is not None or isinstance(parent, tomlkit.items.InlineTable)
+            table = tomlkit.inline_table() if inline else tomlkit.table(is_super_table=depth < len(names))
+            if label is not None:
+                table["label"] = str(label)
+            parent[name] = table
+        parent = parent[name]
+    return parent

@@ -1,0 +1,66 @@
+"""The two ids that an imported row carries, so that a later import knows what is there already."""
+
+import hashlib
+import math
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from perfadvisory.importers.runs import Run
+
+_NOT_DIGITS = bytes(set(range(256)) - set(b"0123456789."))
+_WORKLOAD_ID = re.compile(r"w(\w+)((?:_-?\d+\.\d+)*)-(\w*)")
+# Two real runs can agree in this many digits by chance.
+_FEW_DIGITS = 16
+
+
+@dataclass(frozen=True, slots=True)
+class Workload:
+    digest: str
+    mix: tuple[float, ...]
+    system: str
+
+    @classmethod
+    def of(cls, run: Run, tool: str) -> "Workload":
+        mix = run.mix
+        if run.load == "fixed" and "rate" not in run.settings:
+            # The log does not say which rate was asked for, so the rate reached has to agree.
+            mix += (math.log1p(float(run.figures[0].value) / max(1 - run.failed, 0.5)) / 2,)
+        words = "\n".join([tool, run.workload, run.load or "", _conceal(run.private)])
+        return cls(digest(words)[:8], mix, digest(run.system)[:8] if run.system else "")
+
+    @classmethod
+    def parse(cls, text: str) -> "Workload | None":
+        match = _WORKLOAD_ID.fullmatch(text)
+        return cls(match[1], tuple(map(float, match[2].split("_")[1:])), match[3]) if match else None
+
+    def __str__(self) -> str:
+        return f"w{self.digest}{''.join(f'_{part:.3f}' for part in self.mix)}-{self.system}"
+
+    def matches(self, other: "Workload", operations: float) -> bool:
+        """The fewer the operations, the more a mix varies by chance."""
+        slack = 0.02 + 2.5 / math.sqrt(max(operations, 1))
+        return (self.digest, len(self.mix)) == (other.digest, len(other.mix)) and all(
+            abs(ours - theirs) <= slack for ours, theirs in zip(self.mix, other.mix, strict=True)
+        )
+
+
+def digest(text: str | bytes) -> str:
+    return hashlib.sha256(text.encode(errors="replace") if isinstance(text, str) else text).hexdigest()[:12]
+
+
+def run_digest(run: Run, file: str) -> str:
+    """The same however the log was saved, copied or appended to.
+
+    A log with very few digits proves nothing, so there the file's path counts too.
+    """
+    digits = run.evidence.encode(errors="replace").translate(None, _NOT_DIGITS)
+    return digest(digits + (file.encode(errors="replace") if len(digits) < _FEW_DIGITS else b""))
+
+
+@lru_cache(maxsize=4096)
+def _conceal(private: str) -> str:
+    """A slow hash, so that the published id is no quick way to test guesses at a password."""
+    if not private:
+        return ""
+    return hashlib.scrypt(private.encode(errors="replace"), salt=b"perfadvisory", n=4096, r=8, p=1).hex()

@@ -1,0 +1,64 @@
+"""Giving each run its scenario and run label, so that nothing is pooled or counted twice."""
+
+import itertools
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from perfadvisory.faults import Fault, InputError
+from perfadvisory.importers.batch import Batch, Point
+from perfadvisory.importers.identity import Workload, digest
+from perfadvisory.importers.ledger import Ledger
+from perfadvisory.importers.logs import Result
+
+
+def place(results: Iterable[Result], ledger: Ledger, batch: Batch, *, across_workloads: bool) -> None:
+    """Add to the batch each run that the ledger does not hold."""
+    occurrences: Counter[tuple[Point, str, str]] = Counter()
+    for result in results:
+        run, tool = result.run, result.tool
+        workload = Workload.of(run, tool.name)
+        scenario = _scenario(result, workload, ledger, across_workloads or tool.runs_commands)
+        earlier = ledger.workloads.get(scenario, {}).get(run.variant, workload)
+        if earlier.system != workload.system and earlier.system and workload.system:
+            found = f"this run tested another version or system than the other runs of {run.variant!r}"
+            raise InputError(
+                Fault(result.place, found, "give each its own variant with --variant or --pattern")
+            )
+        point = Point(scenario, run.variant, tuple(sorted(run.settings.items())))
+        # Equal runs are both real if they are in one file, or if their paths give them run labels.
+        key = (point, result.digest, "" if result.label else result.place.path)
+        occurrences[key] += 1
+        run_id = "r" + digest(f"{result.digest} {occurrences[key]}")
+        if (point, run_id) in ledger.run_ids:
+            batch.known[result.place.path] += 1
+            continue
+        label = ledger.free_label(point, result.label)
+        ledger.record(point, [label], run_id, workload)
+        batch.add_run(point, label, run, tool, (str(workload), run_id))
+
+
+def _scenario(result: Result, workload: Workload, ledger: Ledger, across_workloads: bool) -> str:
+    """The scenario that has this workload already, or else the first name with room for it."""
+    run = result.run
+    room = ""
+    for name in _names(result.scenario, slug(run.test), slug(run.kind)):
+        variants = ledger.workloads.get(name)
+        if not variants:
+            return room or name
+        rivals = [variants[run.variant]] if run.variant in variants else variants.values()
+        if any(workload.matches(rival, run.operations) for rival in rivals):
+            return name
+        if across_workloads and run.variant not in variants:
+            room = room or name
+    raise AssertionError("names never run out")
+
+
+def _names(scenario: str, test: str, kind: str) -> Iterator[str]:
+    name = "-".join(filter(None, (scenario, test))) or kind or "default"
+    yield name
+    yield from (f"{name}-{number}" for number in itertools.count(2))
+
+
+def slug(text: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", text.lower()))[:56].rstrip("-")

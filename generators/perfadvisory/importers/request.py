@@ -1,0 +1,33 @@
+"""What the user asks of one import."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from perfadvisory.importers.runs import Tool
+from perfadvisory.model import Better, Load
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    paths: Sequence[Path]
+    pattern: re.Pattern[str] | None = None
+    labels: Mapping[str, str] = field(default_factory=dict)  # variant, scenario, run, version or a setting
+    variants: Sequence[str] = ()  # of a table's columns, or of hyperfine's commands
+    load: Load | None = None
+    unit: str = ""
+    baseline: str | None = None
+    # For logs
+    tool: Tool | None = None
+    all_metrics: bool = False
+    skip_failed: bool = False
+    across_workloads: bool = False
+    # For tables
+    only_tables: bool = False
+    table: int | None = None
+    header: Sequence[str] = ()
+    columns: Mapping[str, str] = field(default_factory=dict)
+    metric: str = ""
+    better: Better | None = None
+    sweep: str | None = None

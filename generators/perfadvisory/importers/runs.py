@@ -1,0 +1,131 @@
+"""What a tool's module finds in a log, and the helpers that those modules share."""
+
+import math
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from perfadvisory.model import Load
+
+NUMBER = r"\d+(?:\.\d+)?(?:[eE][-+]?\d+)?"
+# Each further metric weakens the correction for multiple tests, so an advisory gets only these.
+MAIN_STATISTICS = ("avg", "p95", "p99")
+
+
+class Figure(NamedTuple):
+    metric: str
+    unit: str
+    value: str  # as printed, so that no precision is invented; a bound starts with "<"
+    main: bool = True
+    better: str = ""  # only where the name does not settle it
+
+
+@dataclass(slots=True)
+class Run:
+    """One finished run. Runs are repeats only if tool, workload, private, mix and load agree."""
+
+    at: int  # where its summary starts in the text
+    figures: list[Figure]
+    evidence: str  # the part of the log whose numbers tell this run from any other
+    kind: str = ""  # names its scenario when the user does not: "read-only"
+    test: str = ""  # one of several tests of an invocation; always part of the scenario's name
+    workload: str = ""  # words that are safe to publish
+    private: str = ""  # what else defines the workload. It may hold a password, and is only ever hashed.
+    mix: tuple[float, ...] = ()  # shares of operations, which vary a little between repeats
+    operations: float = 0  # how many the mix was taken from
+    settings: dict[str, str] = field(default_factory=dict)  # threads, clients, connections, rate
+    load: Load | None = None
+    variant: str = ""  # where one log compares several things
+    system: str = ""  # what was tested, as far as the log says; repeats must agree on it
+    version: str = ""  # of the database
+    tool_version: str = ""
+    failed: float = 0  # the share of operations, from 0 to 1
+
+
+class Refusal(NamedTuple):
+    """A run that yields no figures. One that never got going does not spoil the rest of its file."""
+
+    at: int
+    found: str
+    remedy: str = "mend the cause and run the benchmark again"
+    false_start: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Tool:
+    name: str
+    # Any of these patterns identifies the tool. Each starts with plain text, which keeps the search fast.
+    marks: tuple[str, ...]
+    read: Callable[[str], Iterator[Run | Refusal]]
+    database: str = ""  # if the tool serves only one
+    runs_commands: bool = False  # the command is what differs between variants
+
+
+def cut_off(at: int) -> Refusal:
+    return Refusal(at, "the summary is cut off", "import the whole log")
+
+
+def find(pattern: str, text: str) -> str:
+    """The first group of the first match, or an empty string."""
+    match = re.search(pattern, text)
+    return match[1] if match else ""
+
+
+def last(pattern: str, text: str) -> str:
+    """The only group of the last match, or an empty string."""
+    return str(found[-1]) if (found := re.findall(pattern, text)) else ""
+
+
+def count(pattern: str, text: str) -> int:
+    """A whole number that the tool leaves out when it is zero."""
+    return int(find(pattern, text) or 0)
+
+
+def sections(pattern: str, text: str) -> Iterator[tuple[int, str, str]]:
+    """For each match: where it starts, the text since the match before it, and the text up to the next."""
+    starts = [match.start() for match in re.finditer(pattern, text)]
+    for before, start, end in zip([0, *starts], starts, [*starts[1:], len(text)], strict=False):
+        yield start, text[before:start], text[start:end]
+
+
+def percentile(rank: str) -> str:
+    """The statistic for "99.900" is "p99.9"."""
+    return f"p{float(rank):.8g}"
+
+
+def latency(statistic: str, value: str, unit: str, operation: str = "", *, main: bool = True) -> Figure:
+    """A printed zero means less than the last printed digit."""
+    if float(value) == 0:
+        decimals = len(value.partition(".")[2])
+        value = f"<{10**-decimals:.{decimals}f}"
+    name = f"{operation} latency {statistic}".strip()
+    return Figure(name, unit, value, main and statistic in MAIN_STATISTICS)
+
+
+def throughput(value: str, unit: str, failed: float = 0) -> Figure:
+    """Successful operations only: `failed` is the share of the printed rate that did not succeed."""
+    return Figure("throughput", unit, f"{float(value) * (1 - failed):.10g}" if failed else value)
+
+
+def error_rate(failed: float) -> Figure:
+    return Figure("error rate", "%", f"{100 * failed:.6g}")
+
+
+def share(part: float, whole: float) -> float:
+    return min(1.0, part / whole) if whole else float(part > 0)
+
+
+def mix_of(counts: Mapping[str, float]) -> tuple[float, ...]:
+    """Each operation's share, in the order of their names."""
+    total = math.fsum(counts.values())
+    return tuple(share(counts[name], total) for name in sorted(counts))
+
+
+def mix_in_words(counts: Mapping[str, float]) -> str:
+    return " and ".join(sorted(counts))
+
+
+def given(**settings: str) -> dict[str, str]:
+    """The settings that the log states. To every tool, a rate of zero means no limit."""
+    return {name: value for name, value in settings.items() if value and float(value)}

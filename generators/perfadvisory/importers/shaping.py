@@ -1,0 +1,102 @@
+"""Other people's tables, with their columns named as the options say."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice, pairwise
+from pathlib import Path
+
+from perfadvisory.faults import Faults, Place
+from perfadvisory.importers.request import Request
+from perfadvisory.importers.tools import TOOLS
+from perfadvisory.reading.messages import choose, quote, refusal
+from perfadvisory.reading.metrics import split_name
+from perfadvisory.reading.numbers import is_number
+from perfadvisory.reading.roles import IGNORE, SETTING, SWEEPS, is_heading
+from perfadvisory.reading.sheets import Sheet, read_sheets
+from perfadvisory.reading.tables import Table, _with_figures, to_table
+from perfadvisory.reading.text import key
+
+_CLOCKS = re.compile(r"seconds?|secs?|t|tick|interval|offset|time|elapsed|elapsed time")
+_STEPS = 8
+
+
+def shaped_tables(path: Path, request: Request, faults: Faults) -> list[tuple[str, Table]]:
+    """Each chosen table with its title, and without the columns that are ignored."""
+    sheets = _sheets(path, len(request.header))
+    if len(sheets) > 1:
+        sheets = [whole for sheet in sheets if (whole := _with_figures(sheet))]
+    tables = []
+    for sheet in sheets:
+        table = to_table(sheet, faults, request.header or None)
+        tables += [(sheet.title, block) for block in (_blocks(table) if request.header else [table])]
+    if not any(is_number(cell) for _, table in tables for cells in table.columns for cell in cells[:1000]):
+        found = "this is neither a table of results nor the output of a known tool"
+        raise refusal(Place(str(path)), found, f"import a table, or the whole output of {', '.join(TOOLS)}")
+    if request.table:
+        if request.table > len(tables):
+            found = f"there is no table {request.table}"
+            raise refusal(Place(str(path)), found, f"give --table a number from 1 to {len(tables)}")
+        tables = [tables[request.table - 1]]
+    headings = list(dict.fromkeys(key(heading) for _, table in tables for heading in table.header))
+    for name in map(key, request.columns):
+        if name != "*" and name not in headings:
+            raise refusal(tables[0][1].place, f"no column is headed {quote(name)}", choose(name, headings))
+    return [(title, _shaped(table, request)) for title, table in tables]
+
+
+def _sheets(path: Path, width: int) -> list[Sheet]:
+    """If the separator found gives fewer cells than there are headings, any gap separates."""
+    first = (
+        next((cells for sheet in read_sheets(path) for _, cells in sheet.rows if cells), []) if width else []
+    )
+    return read_sheets(path, " " if len(first) < width else None)
+
+
+def _blocks(table: Table) -> Iterator[Table]:
+    """In a file without a header, two blank or comment lines start another data set, as in gnuplot."""
+    breaks = [row for row, (above, line) in enumerate(pairwise(table.lines), 1) if line - above > 2]
+    for start, end in pairwise([0, *breaks, len(table.lines)]):
+        columns = [cells[start:end] for cells in table.columns]
+        yield replace(table, place=table.at(start), columns=columns, lines=table.lines[start:end])
+
+
+def _shaped(table: Table, request: Request) -> Table:
+    meanings = {key(heading): meaning for heading, meaning in request.columns.items()}
+    variants = set(map(key, request.variants))
+    header, columns = [], []
+    for heading, cells in zip(table.header, table.columns, strict=True):
+        known = is_heading(heading) or key(heading) in variants
+        meaning = meanings.get(key(heading)) or (heading if known else meanings.get("*", heading))
+        if meaning != SETTING and split_name(meaning)[0] not in (*SWEEPS, request.sweep):
+            _refuse_intervals(table, heading, cells)
+        if meaning not in (IGNORE, "-"):
+            header.append(heading)
+            columns.append(cells)
+    figures_on_top = 2 * sum(map(is_number, table.header)) >= len(table.header)
+    if figures_on_top and not (request.header or meanings or variants or any(map(is_heading, table.header))):
+        example = "--header 'variant,run,throughput (ops/s)'"
+        raise refusal(table.place, "the table has no header", f"name its columns, as in {example}")
+    if not header:
+        raise refusal(table.place, "every column is ignored", "say with --column which ones hold results")
+    return replace(table, header=header, columns=columns)
+
+
+def _refuse_intervals(table: Table, heading: str, cells: list[str]) -> None:
+    """A clock goes up in equal steps from one step, or from zero. In steps of one, so do run numbers."""
+    try:
+        times = [float(cell) for cell in islice(dict.fromkeys(cells[:10_000]), _STEPS)]
+    except ValueError:
+        return
+    named = _CLOCKS.fullmatch(split_name(heading)[0])
+    if len(times) < (3 if named else _STEPS):
+        return
+    step = times[1] - times[0]
+    even = step > 0 and all(abs(later - earlier - step) < step / 20 for earlier, later in pairwise(times))
+    if even and times[0] < step * 1.05 and (named or step > 1.5):
+        raise refusal(
+            table.place,
+            f"the column {quote(heading)} is a clock, so the rows are intervals of a run, not repeats",
+            "import the tool's own logs, or a table with one row for each run "
+            '(if the column is no clock, give it the meaning "setting" with --column)',
+        )

@@ -1,0 +1,37 @@
+"""arangobench. Of several runs it prints the fastest, the slowest and the median, which is the result."""
+
+import re
+from collections.abc import Iterator
+
+from perfadvisory.importers import runs
+from perfadvisory.importers.runs import NUMBER, Figure, Refusal, Run, Tool, count, find
+
+_START = r"Total number of operations: \d+,"
+
+
+def read(text: str) -> Iterator[Run | Refusal]:
+    for at, _, block in runs.sections(_START, text):
+        result = block.rpartition("Printing median result")[2]
+        rate = find(rf"Operations per second rate: ({NUMBER})", result)
+        elapsed = find(rf"Elapsed time since start: ({NUMBER}) s", result)
+        if not elapsed or not rate or "Printing fastest result" in result:
+            yield runs.cut_off(at)
+            continue
+        operations = count(r"operations: (\d+)", block)
+        failed = runs.share(count(r" (\d+) (?:arangob\w* )?request\(s\) failed", result), operations)
+        figures = [runs.throughput(rate, "ops/s", failed), runs.error_rate(failed)]
+        figures.append(Figure("elapsed time", "s", elapsed, main=False))
+        # "Time needed per operation" is only the inverse of the rate, and percentiles are for each thread.
+        for statistic, value in re.findall(rf"(Avg|Max) [Rr]equest time: ({NUMBER}) ?ms", result):
+            figures.append(runs.latency(statistic.lower(), value, "ms"))
+        case = find(r"Test case: ([\w-]+)", block)
+        workload = f"{case}, complexity " + find(r"complexity: (\d+)", block)
+        run = Run(at, figures, result.partition("Elapsed time")[0], case, workload=workload, failed=failed)
+        run.private = " ".join(re.findall(r"(?:keep alive|async|batch size|wait for sync): \w+", block))
+        run.system = " ".join(re.findall(r"(?:replication factor|number of shards): \d+", block))
+        run.settings = runs.given(concurrency=find(r"concurrency level \(threads\): (\d+)", block))
+        run.load = "max"
+        yield run
+
+
+TOOL = Tool("arangobench", (_START, r"\{bench\} starting threads"), read, database="ArangoDB")

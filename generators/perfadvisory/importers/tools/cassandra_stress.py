@@ -1,0 +1,69 @@
+"""cassandra-stress from Cassandra 2.1 on, and ScyllaDB's builds of it."""
+
+import re
+from collections.abc import Iterator
+
+from perfadvisory.importers import runs
+from perfadvisory.importers.runs import NUMBER, Refusal, Run, Tool, find
+
+_START = r"p rate +: "
+_INVOCATION = r"cassandra-stress +(?:write|read|mixed|counter_\w+|user)\b|Stress Settings"
+_ROW = re.compile(r"(?m)^\s*([a-z][a-z\d. ]*?) *: +([\d.,]+)[^\[\n]*(?:\[(.*)\])?")
+_LEVEL = r"(?i)(?:\bcl=|\n\s*Consistency Level: )((?:local_|each_)?(?:one|two|three|quorum|all|any|serial))\b"
+_SHAPE = r"(?:Max Columns Per Key|Size Distribution|Key Size \(bytes\)): .*\S|-col +[^-\n]*[^-\s]|profile=\S+"
+_STATISTICS = {"mean": "avg", "median": "p50", "max": "max"}
+
+
+def read(text: str) -> Iterator[Run | Refusal]:
+    options = ""
+    for at, before, block in runs.sections(_START, text):
+        # One invocation can sweep the thread count, and then states its options only once.
+        if starts := [match.start() for match in re.finditer(_INVOCATION, before)]:
+            options = before[starts[-1] :][:5000]
+        summary, complete, _ = ("o" + block[:5000].lower()).partition("total operation time")
+        yield _run(at, summary, before, options) if complete else runs.cut_off(at)
+
+
+def _run(at: int, summary: str, before: str, options: str) -> Run:
+    # Java writes numbers in the machine's locale, and a latency always has one decimal.
+    if re.search(r"latency mean +: +[\d.]+,\d\b", summary):
+        summary = re.sub(
+            r"(?<=\d)[.,](?=\d+(?![\d]*th))", lambda mark: "." if mark[0] == "," else "", summary
+        )
+    else:
+        summary = re.sub(r"(?<=\d),(?=\d{3})", "", summary)
+    rows = {
+        name: (total, dict(re.findall(rf"([\w-]+): ?({NUMBER})", parts)))
+        for name, total, parts in _ROW.findall(summary)
+    }
+    rate, parts = rows["op rate"]
+    rates = {name: float(value) for name, value in parts.items() if float(value)}
+    # Only partitions are counted, and one operation can touch several.
+    partitions, partition_rate = float(rows["total partitions"][0]), float(rows["partition rate"][0])
+    operations = partitions * float(rate) / partition_rate if partition_rate else 0
+    failed = runs.share(float(rows["total errors"][0]) if "total errors" in rows else 0, operations)
+    figures = [runs.throughput(rate, "ops/s", failed), runs.error_rate(failed)]
+    for name, (total, parts) in rows.items():
+        if word := find(r"^latency (mean|median|max|[\d.]+)", name):
+            statistic = _STATISTICS.get(word) or runs.percentile(word)
+            figures += [
+                runs.latency(statistic, value, "ms", op) for op, value in parts.items() if op in rates
+            ]
+            if len(rates) != 1:
+                figures.append(runs.latency(statistic, total, "ms", main=not rates))
+    level = find(_LEVEL, options).lower()
+    run = Run(at, figures, summary, "-".join(filter(None, [*sorted(rates), level])), failed=failed)
+    run.workload = runs.mix_in_words(rates) + (f", consistency level {level.upper()}" if level else "")
+    run.private = " ".join(re.findall(_SHAPE, options))
+    # Operations come in bursts, so the mix settles more slowly than their count suggests.
+    run.mix, run.operations = runs.mix_of(rates), operations / 10
+    run.settings = runs.given(
+        threads=runs.last(r"with (\d+) thread", before) or find(r"(?:Thread Count: |threads=)(\d+)", options),
+        rate=find(r"(?:OpsPer Sec: |(?:throttle|fixed|limit)=)(\d+)", options),
+    )
+    run.load = "fixed" if "rate" in run.settings else "max" if options or "threadCount" in before else None
+    return run
+
+
+_MARKS = (r"artition rate +: ", r"\*\* Stress Settings \*\*", r"total ops, +op/s")
+TOOL = Tool("cassandra-stress", _MARKS, read, database="Cassandra")

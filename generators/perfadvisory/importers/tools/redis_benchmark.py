@@ -1,0 +1,99 @@
+"""redis-benchmark and valkey-benchmark: the full report, -q and --csv."""
+
+import re
+from collections.abc import Iterator
+
+from perfadvisory.importers import runs
+from perfadvisory.importers.runs import NUMBER, Refusal, Run, Tool, find
+
+# A title is not escaped, so a CSV row is read from its right end.
+_CSV = re.compile(rf'"(.*?)"((?:,"{NUMBER}"){{7}}|,"{NUMBER}")')
+_QUIET = re.compile(rf"(.*): ({NUMBER}) requests per second(?:, p50=({NUMBER}) msec)?")
+_SUMMARY = re.compile(r"avg +min +p50 +p95 +p99 +max\s+((?:[\d.]+[ \t]+){5}\d+\.\d{3})")
+_STATISTICS = ("avg", "min", "p50", "p95", "p99", "max")
+_BUILT_IN = re.compile(
+    r"(PING_INLINE|PING_M?BULK|PING|[SG]ET|INCR|[LR]PUSH|[LR]POP|SADD|HSET|SPOP|ZADD|ZPOPMIN|XADD|M[SG]ET"
+    r"|FUNCTION LOAD|FCALL|LRANGE(?:_\d+)?)"
+    r"( \((?:\d+ keys|first \d+ elements|needed to benchmark LRANGE|multi bulk)\))?"
+)
+
+
+def read(text: str) -> Iterator[Run | Refusal]:
+    if error := re.search(r"Error from server|Could not connect to (Redis|server)", text):
+        yield Refusal(error.start(), "the server answered with errors, which the rates would count as work")
+        return
+    found = list(_reports(text) if "requests completed in" in text else _lines(text))
+    # One test prints too few digits to tell two runs apart, so its whole pass is the evidence.
+    passes: list[dict[tuple[str, str], Run]] = [{}]
+    for run in found:
+        if isinstance(run, Run):
+            if (run.test, run.private) in passes[-1]:
+                passes.append({})
+            passes[-1][run.test, run.private] = run
+    for tests in passes:
+        evidence = " ".join(run.evidence for run in tests.values())
+        for run in tests.values():
+            run.evidence = evidence
+    yield from found
+
+
+def _reports(text: str) -> Iterator[Run | Refusal]:
+    for at, _, block in runs.sections(r"====== (?=.* ======)", text):
+        latencies = find(_SUMMARY.pattern, block).split()
+        rate = find(
+            rf"({NUMBER}) requests per second", block[max(0, block.find(" requests per second") - 30) :]
+        )
+        if not rate or ("throughput summary" in block and not latencies):
+            yield runs.cut_off(at)
+            continue
+        run = _run(
+            at, find(r"====== (.*) ======", block), rate, dict(zip(_STATISTICS, latencies, strict=False))
+        )
+        options = block[:600]
+        run.settings = runs.given(clients=find(r"(\d+) parallel clients", options))
+        if payload := find(r"(\d+) bytes payload", options):
+            run.workload += f", {payload}-byte values"
+        if "keep alive: 0" in options:
+            run.workload += ", a new connection for each request"
+        yield run
+
+
+def _lines(text: str) -> Iterator[Run | Refusal]:
+    at = 0
+    for line in text.split("\n"):
+        if line.rstrip().endswith('"') and (row := _CSV.fullmatch(line.strip())):
+            rate, *latencies = row[2].replace('"', "").split(",")[1:]
+            yield _run(at, row[1], rate, dict(zip(_STATISTICS, latencies, strict=False)))
+        elif " requests per second" in line and (row := _QUIET.fullmatch(line.strip())):
+            run = _run(at, row[1], row[2], {"p50": row[3]} if row[3] else {})
+            run.figures = [figure._replace(main=True) for figure in run.figures]
+            yield run
+        elif " requests per second" in line or (line.startswith('"') and not line.startswith('"test",')):
+            yield Refusal(
+                at, "this result is cut off or is no number", "import the whole log of a longer run"
+            )
+        at += len(line) + 1
+
+
+def _run(at: int, title: str, rate: str, latencies: dict[str, str]) -> Run:
+    figures = [runs.throughput(rate, "req/s")]
+    figures += [runs.latency(name, value, "ms") for name, value in latencies.items() if name != "min"]
+    run = Run(at, figures, " ".join([rate, *latencies.values()]), load="max")
+    title = title.replace("PING_BULK", "PING_MBULK")
+    if known := _BUILT_IN.fullmatch(title):
+        run.test = known[1].lower() + ("-for-lrange" if "needed" in title else "")
+        run.workload = title
+    else:
+        # Any other title is the user's own command line.
+        run.test, run.workload, run.private = "custom", "custom command", title
+    return run
+
+
+_MARKS = (
+    r" requests completed in [\d.]+ seconds",
+    r": (?:[\d.]+|inf) requests per second(?:, p50|\s*\n)",
+    '"test","rps"',
+    r'\A\s*(?:[^"\n]*\n){0,5}"[^\n]+","\d+\.\d\d"(?:,"\d+\.\d{3}"){0,6}\s*\n',
+    "Could not connect to Redis",
+)
+TOOL = Tool("redis-benchmark", _MARKS, read, database="Redis")
