@@ -1,0 +1,38 @@
+"""What an author says about the results, in advisory.toml or on the command line."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from perfadvisory.faults import Place
+from perfadvisory.model import Better
+
+DEFAULT = "default"
+
+
+@dataclass(frozen=True, slots=True)
+class Declared:
+    """Names of columns, sweeps and metrics are in the form that `split_name` gives."""
+
+    at: Callable[..., Place]  # the place of a key, given its path
+    lone: bool = False  # a result file without advisory.toml
+    baseline: str | None = None
+    variants: Sequence[str] = ()
+    scenarios: Sequence[str] = ()
+    sweep: str | None = None
+    sweeps: Mapping[str, str] = field(default_factory=dict)  # by scenario
+    columns: Mapping[str, str] = field(default_factory=dict)  # by the header's `key`
+    units: Mapping[str, str] = field(default_factory=dict)  # by metric
+    better: Mapping[str, Better | None] = field(default_factory=dict)  # has every declared metric
+
+    def add(self, line: str, under: str = "", option: str = "") -> str:
+        """The remedy of adding a line to advisory.toml, or of passing an option where there is none."""
+        where = f"{line} under [{under}]" if under else line
+        if not self.lone:
+            return f"add {where} in advisory.toml"
+        in_folder = f"put the file in a folder whose advisory.toml has {where}"
+        return f"pass {option} to report, or {in_folder}" if option else in_folder
+
+
+def spelled(name: str, names: Iterable[str]) -> str | None:
+    """The one of `names` that differs from `name` at most in letter case."""
+    return next((other for other in names if other.casefold() == name.casefold()), None)

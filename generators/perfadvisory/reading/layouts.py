@@ -1,0 +1,240 @@
+"""What each column of a table means, and so which of the three layouts the table has."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from perfadvisory.faults import Faults, InputError
+from perfadvisory.reading.baselines import PLAIN_NAMES
+from perfadvisory.reading.declared import Declared, spelled
+from perfadvisory.reading.messages import listed, quote, refusal
+from perfadvisory.reading.metrics import MetricError, describe, implied_unit, sounds_measured, split_name
+from perfadvisory.reading.numbers import is_number
+from perfadvisory.reading.roles import IGNORE, ROLES, SETTING, SWEEPS
+from perfadvisory.reading.tables import Table
+from perfadvisory.reading.text import key, label
+from perfadvisory.reading.units import parse_unit
+
+# Beside a column for each variant, these hold a change, which is worked out again from the values.
+_DERIVED = re.compile(
+    r"(^| )(change|diff|difference|delta|δ|ratio|speedup|slowdown|overhead|impact)( |$)|^%$"
+)
+_SETTING_LIKE = re.compile(
+    r"(^| )(size|bytes|payload|scale|batch|nodes|shards|replicas|pipeline|cores|id)$|^n$"
+)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Column:
+    heading: str  # as written
+    title: str  # as [columns] renames it
+    name: str  # in lower case, without its unit
+    unit: str
+    cells: list[str]
+    declared: bool  # as a setting
+
+    @property
+    def varies(self) -> bool:
+        return self.cells.count(self.cells[0]) < len(self.cells)
+
+    @property
+    def numeric(self) -> bool:
+        return any(map(is_number, filter(None, self.cells)))
+
+
+@dataclass(frozen=True, slots=True)
+class Measured:
+    """A column of figures, with the variant or the metric that its heading names."""
+
+    column: Column
+    variant: str | None = None
+    metric: str | None = None
+
+
+@dataclass(slots=True)
+class Layout:
+    roles: dict[str, Column] = field(default_factory=dict)
+    measured: list[Measured] = field(default_factory=list)
+    settings: list[Column] = field(default_factory=list)  # and sweeps
+    constants: list[Column] = field(default_factory=list)
+
+
+def find_layout(table: Table, declared: Declared) -> Layout:
+    """Raises InputError unless every column has a meaning, is constant or is ignored."""
+    layout = Layout()
+    rest = []
+    sweeps = {declared.sweep, *declared.sweeps.values(), *SWEEPS} - set(declared.better)
+    columns = _named(table, declared)
+    for column in columns:
+        if column.name in sweeps or column.declared:
+            layout.settings.append(column)
+        else:
+            rest.append(column)
+    sides = [column for column in rest if _names_variant(column, declared)]
+    roles = layout.roles = _roles(rest, by_variant=len(sides) > 1)
+    rest = [column for column in rest if column not in roles.values()]
+
+    if "value" in roles:
+        layout.measured = [Measured(roles["value"])]
+    elif "variant" not in roles and ("metric" in roles or len(sides) > 1):
+        rest = [column for column in rest if column in sides or not _DERIVED.search(column.name)]
+        metric = None if "metric" in roles else _sole_metric(declared)
+        sides = [column for column in rest if column in sides or _is_variant(column, roles.get("metric"))]
+        layout.measured = [Measured(column, _variant_name(column), metric) for column in sides]
+    elif "metric" not in roles:
+        layout.measured = [
+            Measured(column, metric=_sole_metric(declared) if column.name == "value" else column.name)
+            for column in rest
+            if _is_metric(column, declared, has_unit="unit" in roles)
+        ]
+    rest = [column for column in rest if all(column is not m.column for m in layout.measured)]
+    layout.constants = [column for column in rest if not column.varies]
+    _check(table, layout, [column for column in rest if column.varies], declared)
+    return layout
+
+
+def _named(table: Table, declared: Declared) -> list[Column]:
+    columns = []
+    long = any(key(heading) == "metric" for heading in table.header)
+    for heading, cells in zip(table.header, table.columns, strict=True):
+        try:
+            heading = label(heading.replace("\n", " "))
+        except ValueError as error:
+            raise refusal(
+                table.place, f"the heading {quote(heading)} {error}", "write it as one short line"
+            ) from None
+        title = declared.columns.get(key(heading), heading)
+        setting = title == SETTING
+        # The published table has a value column of its own, whatever the submitted one held.
+        if setting or (long and key(heading) == "value"):
+            title = heading
+        if title != IGNORE:
+            name, unit = split_name(title)
+            columns.append(Column(heading, title, name, unit or split_name(heading)[1], cells, setting))
+    if twice := [name for name, count in Counter(column.name for column in columns).items() if count > 1]:
+        raise refusal(table.place, f"the header has {listed(twice)} twice", "give each column its own name")
+    return columns
+
+
+def _roles(columns: list[Column], by_variant: bool) -> dict[str, Column]:
+    roles: dict[str, Column] = {}
+    for role in ("metric", "value", "variant", "scenario", "run", "unit", "sd", "n"):
+        own, *synonyms = ROLES[role]
+        found = [column for column in columns if column.name == own]
+        if role == "variant" and (by_variant or ("metric" in roles and "value" not in roles)):
+            synonyms = []
+        if (role == "value" and "metric" not in roles) or (role == "n" and "sd" not in roles):
+            continue
+        found = found or [column for column in columns if column.name in synonyms and any(column.cells)]
+        if len(found) > 1:
+            found = [column for column in found if column.varies]
+        if len(found) == 1:
+            roles[role] = found[0]
+    return roles
+
+
+def _variant_name(column: Column) -> str:
+    """A variant keeps its letter case and underscores, and loses only a unit in brackets."""
+    if column.unit and parse_unit(column.unit):
+        bare = re.sub(rf"[ _]*(?:[(\[][^()\[\]]*[)\]]|(?<=[ _]){re.escape(column.unit)})$", "", column.title)
+        return bare or column.title
+    return column.title
+
+
+def _names_variant(column: Column, declared: Declared) -> bool:
+    return bool(spelled(_variant_name(column), (*PLAIN_NAMES, *declared.variants, declared.baseline or "")))
+
+
+def _is_variant(column: Column, metrics: Column | None) -> bool:
+    """A setting such as a payload size has the same values whatever the metric."""
+    if not column.numeric or _SETTING_LIKE.search(column.name) or column.name.startswith("column "):
+        return False
+    values = defaultdict(set)
+    for metric, cell in zip(metrics.cells if metrics else (), column.cells, strict=False):
+        values[metric].add(cell)
+    return (
+        len(values) < 2
+        or len(set(map(frozenset, values.values()))) > 1
+        or not any(cell.strip("0.") for cell in column.cells)
+    )
+
+
+def _sole_metric(declared: Declared) -> str:
+    return next(iter(declared.better)) if len(declared.better) == 1 else "value"
+
+
+def _is_metric(column: Column, declared: Declared, has_unit: bool) -> bool:
+    if column.name in declared.better or column.name == "value" or column.title != column.heading:
+        return True
+    first = next(filter(None, column.cells), None)
+    if first is None:
+        return False
+    suffix = re.sub(r".*\d", "", first[:100]) if is_number(first) else ""
+    unit = parse_unit(column.unit or suffix)
+    if not column.varies and not (has_unit or (len(column.cells) == 1 and (column.unit or suffix))):
+        # A constant is a fact about the set-up, unless it is plainly a result.
+        try:
+            describe(column.name, unit or implied_unit(column.name))
+        except MetricError:
+            return False
+        return bool(column.unit) or (column.numeric and not suffix)
+    if not column.numeric:
+        return bool(unit)
+    return bool(column.unit or unit or sounds_measured(column.name) or _describes(column.name)) or (
+        has_unit and column.name in ROLES["value"]
+    )
+
+
+def _describes(name: str) -> bool:
+    try:
+        describe(name, implied_unit(name))
+    except MetricError:
+        return False
+    return True
+
+
+def _check(table: Table, layout: Layout, unknown: list[Column], declared: Declared) -> None:
+    faults = Faults()
+    roles = layout.roles
+    if not layout.measured and not roles and not layout.settings and any(map(is_number, table.header)):
+        raise refusal(
+            table.place, "the table has no header", "add one, such as variant,run,throughput (ops/s)"
+        )
+    for column in unknown:
+        faults.add(
+            table.place,
+            f"rows differ in the column {quote(column.heading)}",
+            _meanings(column, layout, declared),
+        )
+    if not layout.measured and not any(column.numeric for column in unknown):
+        faults.add(
+            table.place,
+            f"none of the columns {listed(table.header)} holds results",
+            "add a column such as latency (ms), or the columns metric, unit and value",
+        )
+    if "sd" in roles and ("n" not in roles or len(layout.measured) > 1):
+        faults.add(
+            table.place,
+            "a standard deviation needs one column of means and a run count beside it",
+            "use the columns variant,metric,unit,mean,sd,n",
+        )
+    if faults:
+        raise InputError(*faults)
+
+
+def _meanings(column: Column, layout: Layout, declared: Declared) -> str:
+    """The lines that could say what an unknown column is."""
+    name = quote(column.heading)
+    by_variant = any(measured.variant for measured in layout.measured)
+    others = ['"ignore" to pool its rows as repeats']
+    if "variant" not in layout.roles and not by_variant:
+        others.append('"variant" if it is what you compare')
+    if column.numeric and "metric" not in layout.roles:
+        others.append('a metric such as "latency (ms)"')
+    remedy = f"{declared.add(f'{name} = {quote(SETTING)}', 'columns')} to compare each value apart"
+    remedy += f" (or {', or '.join(others)})"
+    if not column.numeric:
+        return remedy
+    sweep = declared.add(f"sweep = {quote(column.name)}", option=f"--sweep {quote(column.name)}")
+    remedy = f"if load grows along it, {sweep}; otherwise {remedy}"
+    return f"if it is a variant, name it under [variants]; {remedy}" if by_variant else remedy

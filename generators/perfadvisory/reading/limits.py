@@ -1,0 +1,13 @@
+"""How much input is accepted. docs/formats.md states each limit, and a test holds the two equal."""
+
+MEGABYTE = 1_000_000
+RESULT_BYTES = 200 * MEGABYTE
+TEXT_BYTES = MEGABYTE
+VARIANTS = 100
+COMPARISONS = 20_000
+COLUMNS = 500
+ID_LENGTH = 80
+LABEL_LENGTH = 200
+PROSE_LENGTH = 1_000
+# Between these, sums, squares and ratios of values neither overflow nor vanish.
+SMALLEST, LARGEST = 1e-20, 1e20
