@@ -46,7 +46,7 @@ export function open(figure) {
       .map(
         ([form, label]) => `<div class="chart-snippet"><label for="chart-${form}">${label}</label>
           <button type="button" aria-label="Copy ${label}">Copy</button>
-          <textarea id="chart-${form}" rows="2" readonly spellcheck="false"></textarea></div>`,
+          <textarea id="chart-${form}" rows="3" readonly spellcheck="false"></textarea></div>`,
       )
       .join("")}
     <p role="status"></p>`;

@@ -19,7 +19,7 @@ from perfadvisory.charts.text import clip
 Json = dict[str, Any]
 
 _ANCHOR = {"start": "left", "middle": "center", "end": "right"}
-_LEGEND_INDENT = 40  # where Plotly starts the text of an entry
+_LEGEND_INDENT = 29  # puts the first legend at the figure's edge, past which Plotly would move it
 _LEGEND = {
     "xanchor": "left",
     "yanchor": "middle",
@@ -85,7 +85,7 @@ def figure(chart: Chart, drawing: Drawing) -> bytes:
             "yanchor": "bottom",
         },
         "annotations": [_annotation(caption, x.start, y.end) for caption in drawing.captions],
-        "xaxis": _axis(x, RIGHT),
+        "xaxis": _axis(x, x.end if drawing.column else RIGHT),
         "yaxis": _axis(y, y.end),
     }
     if isinstance(plot, Rows):
@@ -95,6 +95,16 @@ def figure(chart: Chart, drawing: Drawing) -> bytes:
         line = {"showgrid": False, "showline": True, "linecolor": LIGHT["muted"]}
         layout["xaxis"] |= line | {"ticks": "outside", "ticklen": 4, "tickcolor": LIGHT["muted"]}
         layout["yaxis"] |= {"ticklabelstandoff": 5}
+    if drawing.column:
+        # The figures get an axis of their own, so that they stay clear of the marks at any zoom.
+        split = (x.end - x.start) / across
+        layout["xaxis"]["domain"] = [0, split]
+        layout["xaxis2"] = {
+            "domain": [split, 1],
+            "range": [x.end, RIGHT],
+            "visible": False,
+            "fixedrange": True,
+        }
     if plot.rule:
         along, other = ("x", "y") if isinstance(plot, Rows) else ("y", "x")
         ends = {f"{along}0": plot.rule.value, f"{along}1": plot.rule.value, f"{other}0": 0, f"{other}1": 1}
@@ -108,7 +118,7 @@ def figure(chart: Chart, drawing: Drawing) -> bytes:
         if series in drawing.keys:
             left, middle = drawing.keys[series]
             layout[legend] = _LEGEND | {
-                "x": (max(left - _LEGEND_INDENT, 0) - x.start) / across,
+                "x": (left - _LEGEND_INDENT - x.start) / across,
                 "y": 1 + (y.end - middle) / down,
             }
         traces = _rows(plot, series, drawing) if isinstance(plot, Rows) else _lines(plot, series)
@@ -156,7 +166,8 @@ def _labels(series: Series, drawing: Drawing) -> Iterator[Json]:
     if labels := drawing.labels.get(series):
         yield {
             "mode": "text",
-            "x": [drawing.x.value(label.x) for label in labels],
+            "xaxis": "x2" if drawing.column else "x",
+            "x": [label.x if drawing.column else drawing.x.value(label.x) for label in labels],
             "y": [drawing.y.value(label.y - CENTRE + 1) for label in labels],
             "text": [_text(label.text) for label in labels],
             "textposition": "middle right",
@@ -234,7 +245,7 @@ def _rows(plot: Rows, series: Series, drawing: Drawing) -> Iterator[Json]:
             yield _markers(layout_rows.DOT, layout_rows.BOUNDS[row.mark], tone) | {"x": [row.value], "y": [y]}
         if row.interval and layout_rows.runs_off(row, drawing.x):
             arrow = {"mode": "lines+markers", "line": {"color": LIGHT[whisker], "width": 1.5}}
-            ends = {"x": [row.interval[0], drawing.x.high], "y": [y, y]}
+            ends = {"x": [row.interval[0], drawing.x.value(drawing.x.end - 1)], "y": [y, y]}
             yield _markers(3, ["line-ns", "triangle-right"], whisker, 1.5) | arrow | ends
 
 

@@ -20,7 +20,7 @@ def draw(drawing: Drawing, plot: Rows) -> None:
     widest = max(width(clip(row.label, RIGHT - LEFT)) for row in rows)
     beside = widest <= _WIDEST_SIDE_LABEL
     # Plain bars need no axis, because each ends in its figure. Elsewhere the figures form a column.
-    axis = plot.style != "bars" or plot.signed or plot.rule is not None
+    axis = drawing.column = plot.style != "bars" or plot.signed or plot.rule is not None
     figures = [(clip(row.text, _WIDEST_FIGURE), clip(row.change, _WIDEST_FIGURE, True)) for row in rows]
     column = max(_extent(*figure) for figure in figures)
     start = LEFT + widest + _GAP + 2 if beside and widest else LEFT + 1

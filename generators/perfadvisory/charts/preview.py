@@ -10,7 +10,7 @@ from perfadvisory.wording import advice, names, numbers, results
 SIZE = (1200, 630)
 _ZOOM = 2
 _LEFT, _ROOM = 36, 528
-_SMALL, _LARGE = 15, 26
+_FINE, _SMALL, _LARGE = 13, 15, 26
 
 
 def card(findings: Findings, site_title: str) -> bytes:
@@ -36,14 +36,14 @@ def shapes(findings: Findings, site_title: str) -> list[Shape]:
     if bars and isinstance(lead, Comparison):
         longest = max(lead.baseline.mean, lead.candidate.mean) or 1
         sides = ((advisory.baseline, lead.baseline), (lead.variant, lead.candidate))
-        labels = [clip(variant.label, 300, False, _SMALL) for variant, _ in sides]
+        labels = [clip(variant.label, 280, False, _FINE) for variant, _ in sides]
         figures = [clip(numbers.quantity(sample), 130, True, _SMALL) for _, sample in sides]
-        start = _LEFT + max(width(label, False, _SMALL) for label in labels) + 12
+        start = _LEFT + max(width(label, False, _FINE) for label in labels) + 12
         room = _LEFT + _ROOM - start - max(width(figure, True, _SMALL) for figure in figures) - 8
         for index, (_, sample) in enumerate(sides):
             y, length = 190 + 29 * index, room * sample.mean / longest
             drawn += [
-                Text(_LEFT, y + 17, labels[index], size=_SMALL),
+                Text(_LEFT, y + 17, labels[index], size=_FINE),
                 Box(start, y, length, 23, tone if index else "baseline", sample.mark in ("<", ">")),
                 Text(start + length + 8, y + 17, figures[index], bold=True, size=_SMALL),
             ]
@@ -53,10 +53,10 @@ def shapes(findings: Findings, site_title: str) -> list[Shape]:
         drawn += [Text(_LEFT, below + 22 * index, line, size=17) for index, line in enumerate(action)]
     facts = f"Severity: {names.severity(findings).lower()} · {names.GRADES[findings.evidence]}"
     facts = f"Revision {advisory.revision}" if withdrawn else facts
-    site = clip(site_title, _ROOM - width(facts, False, 13) - 16, True, 13)
+    site = clip(site_title, _ROOM - width(facts, False, _FINE) - 16, True, _FINE)
     return [
         *drawn,
         Box(_LEFT, 264, _ROOM, 1, "grid"),
-        Text(_LEFT, 291, facts, "muted", size=13),
-        Text(_LEFT + _ROOM, 291, site, "text", True, "end", 13),
+        Text(_LEFT, 291, facts, "muted", size=_FINE),
+        Text(_LEFT + _ROOM, 291, site, "text", True, "end", _FINE),
     ]

@@ -78,6 +78,7 @@ class Drawing:
     keys: dict[Series, tuple[float, float]] = field(default_factory=dict)
     labels: dict[Series, list[Text]] = field(default_factory=dict)  # these move and hide with the data
     middles: list[float] = field(default_factory=list)  # of each row
+    column: bool = False  # whether the labels stand in a column to the right of the axis
     x: Scale = field(init=False)
     y: Scale = field(init=False)
 

@@ -16,7 +16,9 @@ ALL_ROWS, FOREMOST_ROWS = 16, 12
 def changes(findings: Findings) -> Chart | None:
     """None where a before and after chart says it all."""
     advisory, lead = findings.advisory, findings.lead
-    judged: list[Result] = [*(each for each in findings.comparisons if each.verdict), *findings.statements]
+    # A metric that is zero on both sides, as errors often are, has nothing to draw.
+    compared = [c for c in findings.comparisons if c.verdict and (c.baseline.mean or c.candidate.mean)]
+    judged: list[Result] = [*compared, *findings.statements]
     if lead is None or not (findings.statements or sum(map(_in_percent, judged)) > 1):
         return None
     shown = _one_load_each(judged, lead) if len(judged) > ALL_ROWS else judged

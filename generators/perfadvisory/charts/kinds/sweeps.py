@@ -38,14 +38,20 @@ def throughput(findings: Findings, curves: Sequence[Curve], compared: Sequence[C
     title = scaling.best(findings, top)[:-1]
     if len(shown) == 1:
         title = names.capital(title.removeprefix(f"{scaling.place(findings, top)}: "))
+    elif compared and all(common.tone(each) == "unsure" for each in compared):
+        title = f"No load shows a clear change in {names.metric(first.metric)}"
     elif len(shown) == 2 and compared:
-        bests = [f"{numbers.quantity(curve.best.sample)} ({curve.variant.label})" for curve in shown]
-        title = f"Best {names.metric(first.metric)}: {', '.join(bests)}"
+        before, after = (numbers.quantity(curve.best.sample) for curve in shown)
+        title = f"The best {names.metric(first.metric)} goes from {before} to {after}"
     fits = list(dict.fromkeys(map(scaling.fit, shown)))
     if len(fits) > 1:
         fitted = [line.series.name for line in lines if line.fit]
         whose = "Curves are" if len(fitted) == len(lines) else f"Only {names.listing(fitted, 2)} has a curve:"
-        fits = [f"{whose} a fit of the scalability law" if fitted else "No curve fits; lines join the points"]
+        fits = [
+            f"{whose} a fit of the scalability law"
+            if fitted
+            else "The scalability law does not fit these points"
+        ]
     return Chart(
         name=common.named("scaling", first.scenario),
         subject=common.subject(advisory),
@@ -90,7 +96,7 @@ def latency(
         spots = []
         for point in _points(curve):
             if found := readings[curve.settings][curve.variant.id][point.load].get(metric.name):
-                label = numbers.value(found) * (point is curve.points[-1] and not capacity)
+                label = numbers.value(found) * (point is curve.best and not capacity)
                 label += numbers.quantity(point.sample) * (point.load == limit)
                 text = f"{numbers.quantity(found)} at {numbers.quantity(point.sample)}"
                 marks = (found.mark, point.sample.mark)
@@ -108,9 +114,12 @@ def latency(
         if len(lines) > 1:
             figures = [f"{text} ({line.series.name})" for text, line in zip(figures, lines, strict=False)]
         title = f"Capacity within the objective: {', '.join(figures)}"
+    elif len(lines) == 2 and any(common.tone(each) != "unsure" for each in compared):
+        tops = [readings[c.settings][c.variant.id][c.best.load].get(metric.name) for c in shown]
+        figures = [numbers.quantity(top) if top else "unmeasured" for top in tops]
+        title = f"At the best throughput, {name} goes from {' to '.join(figures)}"
     elif compared and common.tone(lead := common.lead_of(compared)) != "unsure":
-        title = f"{common.finding(lead)} at {common.point(lead.settings)}"
-        title += f" with {lead.variant.label}" * (len(advisory.variants) > 2)
+        title = f"{common.finding(lead)} at {common.point(lead.settings)} with {lead.variant.label}"
     elif compared:
         title = f"No load shows a clear change in {name}"
     else:
@@ -123,7 +132,7 @@ def latency(
         subtitle=common.sentences(
             _place(findings, shown),
             common.measure(name, metric),
-            f"A point for each step in {first.sweep}",
+            "One point for each load",
         ),
         plot=Lines(
             tuple(lines),

@@ -205,4 +205,6 @@ def _rows(advisory: Advisory, bars: list[_Bar]) -> tuple[list[tuple[str, Row]], 
 
 def _suspected(shown: Sequence[Comparison]) -> str:
     changes = [numbers.change(each) for each in shown if each.verdict == "suspected"]
+    if len(changes) == len(shown):
+        return "Suspected, not confirmed"
     return f"Suspected, not confirmed: {names.listing(changes, 8)}" if changes else ""

@@ -1,0 +1,122 @@
+"""Which charts an advisory gets, and what they claim."""
+
+import json
+import re
+from dataclasses import asdict, replace
+from datetime import date
+
+import pytest
+
+from perfadvisory import charts
+from perfadvisory.charts.kinds.common import named
+from perfadvisory.model import Revision, Scenario
+
+
+def words(chart):
+    return " ".join(re.findall(r">([^<]+)</text>", charts.render(chart, png=False).files["svg"].decode()))
+
+
+def test_every_advisory_gets_a_few_charts_with_names_of_their_own(findings):
+    for name, each in findings.items():
+        names = [chart.name for chart in charts.choose(each)]
+        assert 1 <= len(names) == len(set(names)) <= 7, name
+        assert any(n.startswith("before-after") for n in names) == bool(each.comparisons), name
+
+
+@pytest.mark.parametrize(
+    ("advisory", "names"),
+    [
+        (
+            "postgresql-tls",
+            "changes before-after-flat-out before-after-paced latency-throughput-paced cpu-target",
+        ),
+        ("redis-ssbd", "changes before-after-get before-after-set runs percentiles"),
+        ("couchbase-couchdoop-scaling", "scaling-export scaling-import"),
+        ("varnish-kpti", "changes cpu-target"),
+    ],
+)
+def test_kinds_follow_the_data(chosen, advisory, names):
+    assert list(chosen[advisory]) == names.split()
+
+
+def test_scenarios_that_look_alike_get_different_safe_names():
+    ids = ["c", "C", "C#", "c++", "../c", "数据", "数库", "x" * 300, "x" * 301]
+    names = {named("scaling", Scenario(each, each)) for each in ids}
+    assert len(names) == len(ids)
+    assert all(re.fullmatch(r"[a-z0-9-]{1,80}", name) for name in names)
+
+
+def test_inconclusive_results_get_no_colour_and_no_sizing(chosen):
+    for chart in chosen["redis-ssbd"].values():
+        assert {series.tone for series in chart.series} <= {"baseline", "unsure"}
+        assert not re.search(r"rises|falls|higher in|lower in", chart.title)
+
+
+def test_stated_changes_keep_their_words(chosen):
+    assert "about +5%" in words(chosen["varnish-kpti"]["changes"])
+    assert "under +2.3%" in words(chosen["varnish-kpti"]["changes"])
+    mmfiles, rocksdb = chosen["arangodb-meltdown-spectre-v1"]["changes"].plot.rows
+    assert mmfiles.span == (0, 17)
+    assert (rocksdb.value, rocksdb.change) == (None, "not significant")
+
+
+def test_a_sweep_keeps_its_marks_and_has_a_curve_only_where_one_fits(chosen):
+    export, import_ = chosen["couchbase-couchdoop-scaling"].values()
+    assert "&gt;200,000" in words(export) and "still rising" in export.title
+    assert not export.plot.lines[0].fit
+    assert "~185,000" in words(import_)
+    assert max(import_.plot.lines[0].fit, key=lambda point: point[1])[0] == pytest.approx(86, abs=5)
+
+
+def test_the_objective_is_drawn_with_the_capacity_of_each_variant(chosen, findings):
+    chart = chosen["objective"]["latency-throughput"]
+    assert chart.plot.rule.value == pytest.approx(5)
+    before, after = findings["objective"].capacities
+    assert f"{before.point.sample.mean:,.0f} ops/s (before)" in chart.title
+    assert f"{after.point.sample.mean:,.0f} ops/s (after)" in chart.title
+
+
+def test_cpu_is_predicted_from_the_planning_ratio(chosen):
+    chart = chosen["couchbase-meltdown-spectre"]["cpu-target"]
+    rows = chart.plot.rows
+    assert "53.8%" in chart.title
+    assert [after.value / today.value for today, after in zip(rows[::2], rows[1::2], strict=True)] == (
+        pytest.approx([1.3] * (len(rows) // 2))
+    )
+    assert [row.change for row in rows if row.series.tone == "worse"] == ["~91.0%"]
+
+
+@pytest.mark.parametrize(("case", "total"), [("300-scenarios", 300), ("33-variants", 96)])
+def test_a_large_set_shows_its_lead_and_says_what_is_left_out(chosen, findings, case, total):
+    chart = chosen[case]["changes"]
+    assert findings[case].lead.change_pct in [row.value for row in chart.plot.rows]
+    assert f"12 of {total} results" in words(chart)
+
+
+def test_an_error_rate_is_not_drawn_as_a_percent_change(chosen):
+    (row,) = [row for row in chosen["zeros-and-bounds"]["changes"].plot.rows if "error" in row.label]
+    assert (row.value, row.change) == (None, "+0.05 points")
+
+
+def test_a_topic_compares_changes_with_their_grades(chosen):
+    text = words(chosen["topic Meltdown"]["changes"])
+    for expected in ("+55.6%", "single values", "0% to +17%", "reported", "not significant", "Varnish Plus"):
+        assert expected in text
+    assert "µs" not in text
+
+
+def test_a_topic_chart_ignores_the_order_of_advisories_and_survives_a_cache(findings):
+    groups = [charts.topic_entries(each) for each in findings.values()]
+    forwards = [entry for group in groups for entry in group]
+    cached = json.dumps([asdict(entry) for group in reversed(groups) for entry in group])
+    backwards = [charts.TopicEntry(**fields) for fields in json.loads(cached)]
+    assert charts.topic_chart("All", forwards) == charts.topic_chart("All", backwards)
+
+
+def test_a_withdrawn_advisory_is_marked_and_feeds_no_topic(findings):
+    each = findings["postgresql-tls"]
+    revisions = (*each.advisory.revisions, Revision(date(2027, 2, 1), "Wrong.", withdrawn=True))
+    withdrawn = replace(each, advisory=replace(each.advisory, revisions=revisions))
+    assert charts.topic_entries(withdrawn) == []
+    assert all(words(chart).startswith("Withdrawn") for chart in charts.choose(withdrawn))
+    assert charts.card(withdrawn, "Site") != charts.card(each, "Site")
