@@ -168,7 +168,7 @@ def test_a_live_chart_keeps_the_arrow_of_an_interval_past_its_axis(visit, shippe
     arrows = urlopen(f"{shipped}{TLS}charts/changes.svg").read().count(b"<polygon")
     page.get_by_role("button", name="Explore").click()
     assert arrows
-    expect(page.locator(".scatterlayer .trace:has(.js-line) .point:visible")).to_have_count(2 * arrows)
+    expect(page.locator(".scatterlayer .trace:has(.js-line) .point:visible")).to_have_count(arrows)
 
 
 def test_one_click_makes_a_chart_live(visit, shipped):
