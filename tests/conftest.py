@@ -1,3 +1,4 @@
+import itertools
 import os
 import shutil
 import subprocess
@@ -5,7 +6,10 @@ import sys
 
 import pytest
 from playwright.sync_api import sync_playwright
-from support import REPOSITORY, publish, serve
+
+from perfadvisory.analysis import analyse
+from perfadvisory.reading import read_advisory
+from support import REPOSITORY, advisory_files, publish, serve, write
 
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
@@ -47,3 +51,16 @@ def shipped(shipped_root):
     with serve(shipped_root / "public", "sub/path/") as url:
         publish(shipped_root, url)
         yield url
+
+
+@pytest.fixture
+def findings_of(tmp_path):
+    """Analyse an advisory made of one CSV and the TOML that follows its title and database."""
+    numbers = itertools.count()
+
+    def findings(csv, toml=""):
+        root = write(tmp_path / str(next(numbers)), advisory_files("case", csv, toml))
+        write(root, {f"data/hardware/{name}.toml": f'name = "{name}"' for name in ("old", "new")})
+        return analyse(read_advisory(root / "data/advisories/case"))
+
+    return findings

@@ -60,3 +60,31 @@ def serve(folder, prefix=""):
             yield f"http://127.0.0.1:{server.server_port}/{prefix}"
         finally:
             server.shutdown()
+
+
+def long_csv(*series, setting=None):
+    """A long CSV from (metric, unit, before, after), each side a value or a list of runs.
+
+    With `setting`, each tuple starts with that column's value.
+    """
+    lines = [",".join(filter(None, [setting, "metric,unit,variant,run,value"]))]
+    for *keys, before, after in series:
+        for variant, values in (("before", before), ("after", after)):
+            for run, value in enumerate(values if isinstance(values, list) else [values]):
+                lines.append(",".join(map(str, [*keys, variant, run, value])))
+    return "\n".join(lines) + "\n"
+
+
+def around(mean, spread=0.01):
+    """Five runs with this mean."""
+    return [mean * (1 + spread * step) for step in (0, -1, 0.5, 1, -0.5)]
+
+
+def advisory_files(name, csv, toml="", database="Example DB"):
+    folder = f"data/advisories/{name}"
+    files = {f"{folder}/advisory.toml": f'title = "Advisory {name}"\ndatabase = "{database}"\n{toml}'}
+    return files | ({f"{folder}/results.csv": csv} if csv else {})
+
+
+def tree(folder):
+    return {p.relative_to(folder).as_posix(): p.read_bytes() for p in folder.rglob("*") if p.is_file()}

@@ -50,10 +50,10 @@ let searching;
 async function search(words) {
   searching ??= Promise.all([import(`${root}pagefind/pagefind.js`), fetch(`${root}pagefind/ids.json`).then((reply) => reply.json())]);
   const [pagefind, ids] = await searching;
-  const exact = words.replace(/"[^"]*"|\S+/g, (word) => (/^[^"]*\d[-.]\d/.test(word) && word === words ? `"${word}"` : word));
-  let { results } = await pagefind.search(exact);
-  if (!results.length && exact !== words && !/^cve-\d+-\d{4,}$/i.test(words)) ({ results } = await pagefind.search(words));
-  return results.map((result) => byId.get(ids[result.id])).filter(Boolean);
+  // Pagefind would offer a near miss, and CVE-2017-5715 is not CVE-2017-5754, so such a term must match whole.
+  const terms = words.match(/"[^"]+"|[^\s"]+/g)?.map((term) => (/^[^"]*\w[-.]\d/.test(term) ? `"${term}"` : term)) ?? [];
+  const lists = await Promise.all(terms.map(async (term) => new Set((await pagefind.search(term)).results.map((result) => result.id))));
+  return [...(lists[0] ?? [])].filter((id) => lists.every((list) => list.has(id))).map((id) => byId.get(ids[id]));
 }
 
 let latest = 0;

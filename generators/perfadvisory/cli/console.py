@@ -8,7 +8,8 @@ from perfadvisory.faults import Fault
 
 
 def say(message: str) -> None:
-    print(escape.terminal(message), file=sys.stderr)
+    # GitHub Actions reads "##[" anywhere in a log as the start of a command.
+    print(escape.terminal(message).replace("##[", "## ["), file=sys.stderr)
 
 
 def complain(faults: Iterable[Fault]) -> None:

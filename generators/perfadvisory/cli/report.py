@@ -39,4 +39,4 @@ def report(
             print(terminal.as_markdown(parts))
         else:
             terminal.show(parts)
-    warn(caution.fault for caution in findings.cautions)
+    warn(caution.fault for caution in findings.cautions if caution.code != "lone-csv")

@@ -47,7 +47,7 @@ def setup(advisory: Advisory) -> Table:
             "Load": names.LOADS[scenario.load],
             "Sweep": scenario.sweep or "",
         }
-        | {f"{name} ": value for name, value in scenario.details}
+        | {f"{name if '_' in name else names.capital(name)} ": value for name, value in scenario.details}
         for scenario in advisory.scenarios
     ]
     shared = {

@@ -1,5 +1,6 @@
 """From an advisory's findings to its summary and its search document."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import asdict
 from html import escape
@@ -12,6 +13,9 @@ from perfadvisory.pages.site import Site, advisory_address
 from perfadvisory.pages.sizing_tables import prediction_rows
 from perfadvisory.pages.summary import Brief, Entry, Event, Summary
 from perfadvisory.wording import advice, names, results
+
+# Such as a kernel version, a CVE or a CPU model.
+_CODE = re.compile(r"\b\w{1,20}(?:[-.]\w{1,20}){2,8}")
 
 
 def _brief(findings: Findings) -> Brief:
@@ -89,5 +93,14 @@ def search_document(findings: Findings) -> bytes:
         *((source.publisher, *source.authors) if source else ()),
         advisory.notes,
     ]
+    words += [part for word in words for code in _CODE.findall(word or "") for part in _parts(code)]
     paragraphs = "".join(f"<p>{escape(word)}</p>" for word in dict.fromkeys(filter(None, words)))
     return f'<html lang="en"><body><h1>{escape(advisory.title)}</h1>{paragraphs}</body></html>'.encode()
+
+
+def _parts(code: str) -> list[str]:
+    """Runs of a code's parts, so that 3.10.0 finds 3.10.0-693.el7."""
+    pieces = re.split(r"([-.])", code) if re.search(r"[-.]\d", code) else []
+    return [
+        "".join(pieces[a : b + 1]) for a in range(0, len(pieces), 2) for b in range(a + 2, len(pieces), 2)
+    ]

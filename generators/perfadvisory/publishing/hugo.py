@@ -23,6 +23,7 @@ _GOLDMARK = {
     "extensions": {"typographer": {"disable": True}, "linkify": False, "definitionList": False},
     "parser": {"wrapStandAloneImageWithinParagraph": False, "attribute": {"title": False}},
 }
+_UNRENDERED = b'{"build": {"render": "never"}}\n'
 _FIXED = {
     "disableKinds": ["taxonomy", "term", "rss", "sitemap"],
     "buildFuture": True,
@@ -62,6 +63,10 @@ class Hugo:
         first = inputs | self.store.objects.put_all(
             {f"content/{path}": text for path, text in written.items()}
         )
+        # Hugo makes a list page for each top folder, which must give way to a generated one.
+        for folder in sorted({path.partition("/")[0] for path in written if "/" in path}):
+            if f"{folder}/" in pages:
+                first[f"content/{folder}/_index.md"] = self.store.objects.put(_UNRENDERED)
         key = digest(self.key, orjson.dumps(first))
         own = self.store.get(key)
         for start in range(0, max(len(stale), own is None), BATCH):

@@ -109,7 +109,8 @@ def certainty(findings: Findings) -> str:
         if lead.verdict is None:
             return "This figure is context, and gets no verdict."
         if lead.evidence == "single":
-            return "It rests on a single value, so it cannot be tested against noise."
+            sides = "each side" if lead.baseline.n == lead.candidate.n else "one side"
+            return f"With a single value on {sides}, it cannot be tested against noise."
         return "The runs do not vary or are only bounds, so it cannot be tested against noise."
     basis = f"From {numbers.runs(lead)} runs{' a side' if lead.baseline.n == lead.candidate.n else ''}"
     spread = (

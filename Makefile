@@ -1,0 +1,36 @@
+# Every target sets up what it needs. Only Python 3.11 or newer has to be there.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: site serve test bench clean
+
+site: .venv/runtime
+	$(BIN)/perfadvisory build
+
+serve: .venv/runtime
+	$(BIN)/perfadvisory serve
+
+test: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/perfadvisory check
+	$(BIN)/perfadvisory lint
+	$(BIN)/python -m pytest --quiet --numprocesses 2 --dist loadfile
+
+bench: .venv/runtime
+	$(INSTALL) --editable ".[bench]"
+	$(BIN)/python benchmarks/run.py $(CASES)
+
+clean:
+	rm -rf .venv .perfadvisory
+
+.venv/runtime: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(INSTALL) --editable .
+	touch $@
+
+.venv/dev: .venv/runtime
+	$(INSTALL) --editable ".[dev]"
+	touch $@

@@ -1,0 +1,212 @@
+"""run.py [CASE...]: time perfadvisory beside plotly_site.py, and print a Markdown table.
+
+Every figure is the wall time of a whole command, as the median of several runs that take turns.
+"""
+
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import shapes
+from corpus import write_corpus
+
+HERE = Path(__file__).parent
+TOOL = str(Path(sys.executable).with_name("perfadvisory"))
+Step = Callable[[], float]
+
+
+def timed(*command: object, cwd: Path | None = None) -> float:
+    start = time.perf_counter()
+    result = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True)
+    if result.returncode:
+        sys.exit(f"{command} failed:\n{result.stderr[-2000:]}")
+    return time.perf_counter() - start
+
+
+def memory(*command: object, cwd: Path) -> tuple[float, float]:
+    """Wall time, and the peak in MB of the memory of the command and all its children. Linux only."""
+
+    def used(pid: str) -> int:
+        with suppress(OSError, IndexError):
+            own = int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+            tasks = Path(f"/proc/{pid}/task").glob("*/children")
+            return own + sum(used(child) for task in tasks for child in task.read_text().split())
+        return 0
+
+    start, peak = time.perf_counter(), 0
+    process = subprocess.Popen(
+        list(map(str, command)), cwd=cwd, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    while process.poll() is None:
+        peak = max(peak, used(str(process.pid)))
+        time.sleep(0.02)
+    if process.returncode:
+        sys.exit(f"{command} failed")
+    return time.perf_counter() - start, peak / 1e6
+
+
+def medians(runs: int, *steps: Step) -> list[float]:
+    return [
+        statistics.median(times)
+        for times in zip(*([step() for step in steps] for _ in range(runs)), strict=True)
+    ]
+
+
+def row(case: str, ours: float, theirs: float | None = None, note: str = "") -> None:
+    other = f"{theirs:.2f} s | {theirs / ours:.1f}×" if theirs else "– | –"
+    print(f"| {case} | {ours:.2f} s | {other} | {note or '–'} |", flush=True)
+
+
+class Corpus:
+    def __init__(self, folder: Path, count: int) -> None:
+        self.site, self.out = folder / f"site-{count}", folder / f"script-{count}"
+        if not self.site.exists():
+            write_corpus(count, self.site, "1")
+            shapes.configure(self.site)
+
+    def clear(self) -> None:
+        for name in ("public", ".perfadvisory", "content"):
+            shutil.rmtree(self.site / name, ignore_errors=True)
+        os.sync()
+
+    def build(self, *options: str) -> float:
+        return timed(TOOL, "build", *options, cwd=self.site)
+
+    def cold(self, *options: str) -> float:
+        self.clear()
+        return self.build(*options)
+
+    def script(self, *options: str) -> float:
+        return timed(sys.executable, HERE / "plotly_site.py", self.site, self.out, *options)
+
+    def script_cold(self, *options: str) -> float:
+        shutil.rmtree(self.out, ignore_errors=True)
+        os.sync()
+        return self.script(*options)
+
+    def edit(self) -> None:
+        """Give one advisory new figures."""
+        with tempfile.TemporaryDirectory() as other:
+            write_corpus(1, Path(other), f"edit {time.time()}")
+            results = "data/advisories/update-00000/results.csv"
+            shutil.copyfile(Path(other, results), self.site / results)
+
+    def after_edit(self, step: Step) -> Step:
+        return lambda: self.edit() or step()
+
+
+def cold(folder: Path) -> None:
+    corpus = Corpus(folder, 100)
+    bare, script, full = medians(5, lambda: corpus.cold("--no-png"), corpus.script_cold, corpus.cold)
+    size = sum(
+        path.stat().st_size for path in (corpus.site / "public/advisories").rglob("*") if path.is_file()
+    )
+    charts = len(list((corpus.site / "public/advisories").glob("*/charts/*.svg")))
+    row("Cold build of 100", full, script, f"{charts} charts; {size / 100e3:.0f} kB for each advisory")
+    row("The same, against the script with `--images`", full, corpus.script_cold("--images"))
+    row("Cold build of 100 with `--no-png`", bare, script)
+
+
+def edit(folder: Path) -> None:
+    corpus = Corpus(folder, 100)
+    corpus.build(), corpus.script()
+    row("`build` after one CSV changes", *medians(7, *map(corpus.after_edit, (corpus.build, corpus.script))))
+
+
+def serve(folder: Path) -> None:
+    for count in (100, 1000):
+        corpus = Corpus(folder, count)
+        corpus.script()
+        (script,) = medians(5, corpus.after_edit(corpus.script))
+        with subprocess.Popen(
+            [TOOL, "serve", "--port", "0"], cwd=corpus.site, stderr=subprocess.PIPE, text=True
+        ) as server:
+            try:
+                url = next(word for word in server.stderr.readline().split() if word.startswith("http"))
+                (ours,) = medians(7, lambda corpus=corpus, url=url: until_changed(corpus, url))
+            finally:
+                server.terminate()
+        row(f"`serve`, from saving a CSV to the new page, at {count:,}", ours, script)
+
+
+def until_changed(corpus: Corpus, url: str) -> float:
+    def page() -> bytes:
+        with urllib.request.urlopen(f"{url}advisories/update-00000/") as reply:
+            return reply.read().partition(b"</html>")[0]
+
+    time.sleep(1)
+    before = page()
+    corpus.edit()
+    start = time.perf_counter()
+    while page() == before:
+        if time.perf_counter() - start > 60:
+            sys.exit("the page did not change")
+        time.sleep(0.02)
+    return time.perf_counter() - start
+
+
+def scale(folder: Path) -> None:
+    for count in (100, 1000, 5000):
+        corpus = Corpus(folder, count)
+        corpus.clear()
+        seconds, peak = memory(TOOL, "build", cwd=corpus.site)
+        row(
+            f"Cold build of {count:,}",
+            seconds,
+            note=f"{1000 * seconds / count:.0f} ms for each; {peak:.0f} MB",
+        )
+        corpus.clear()
+
+
+def commands(folder: Path) -> None:
+    corpus = Corpus(folder / "commands", 100)
+    git = ("git", "-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.org")
+    for arguments in (("init",), ("add", "."), ("commit", "-m", "Publish")):
+        timed(*git, *arguments, cwd=corpus.site)
+    timed(TOOL, "revise", "update-00000", "-m", "New runs.", cwd=corpus.site)
+    corpus.edit()
+    shapes.fleet(corpus.site / "fleet.csv", 1000)
+    for case, arguments in {
+        "`--help`": "--help",
+        "`report` on one CSV": "report data/advisories/update-00001/results.csv",
+        "`check` on 100": "check",
+        "`review` of one revision among 100": "review --base HEAD",
+        "`lint` on 100": "lint",
+        "`size --fleet`, 1,000 clusters against 100": "size --fleet fleet.csv",
+    }.items():
+        row(case, *medians(5, lambda arguments=arguments: timed(TOOL, *arguments.split(), cwd=corpus.site)))
+
+
+def large(folder: Path) -> None:
+    for case, write in shapes.ADVISORIES.items():
+        site = folder / write.__name__
+        shapes.configure(site)
+        write(site / "data/advisories/large")
+        row(f"Cold build of {case}", timed(TOOL, "build", cwd=site))
+    for case, (write, command) in shapes.FILES.items():
+        path = folder / f"{write.__name__}.csv"
+        write(path)
+        seconds, peak = memory(TOOL, *command, path, cwd=folder)
+        row(f"`{command[0]}` of {case}", seconds, note=f"{peak:.0f} MB")
+
+
+def main() -> None:
+    cases = {case.__name__: case for case in (cold, edit, serve, scale, commands, large)}
+    if unknown := set(sys.argv[1:]) - cases.keys():
+        sys.exit(f"no case {', '.join(unknown)}; choose from {', '.join(cases)}")
+    print("| Case | perfadvisory | The script | Speed-up | Note |\n| --- | --: | --: | --: | --- |")
+    with tempfile.TemporaryDirectory() as folder:
+        for name in sys.argv[1:] or cases:
+            cases[name](Path(folder))
+
+
+if __name__ == "__main__":
+    main()

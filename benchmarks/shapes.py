@@ -1,0 +1,95 @@
+"""Made-up data in other shapes than corpus.py's, for timing only."""
+
+import random
+from pathlib import Path
+
+from corpus import METRICS
+
+SETTINGS = 'title = "A large advisory"\ndatabase = "Database"\nload = "fixed"\nbaseline = "v0"\n'
+SUMMARY = """SQL statistics:
+    queries performed:
+        read:                            1400000
+        write:                           0
+        other:                           200000
+        total:                           1600000
+    transactions:                        100000 (1000.00 per sec.)
+    queries:                             1600000 (16000.00 per sec.)
+    ignored errors:                      0      (0.00 per sec.)
+    reconnects:                          0      (0.00 per sec.)
+
+General statistics:
+    total time:                          100.0000s
+    total number of events:              100000
+
+Latency (ms):
+         min:                                    1.00
+         avg:                                    8.00
+         max:                                   30.00
+         95th percentile:                        9.00
+         sum:                               800000.00
+"""
+
+
+def configure(site: Path) -> None:
+    site.mkdir(parents=True, exist_ok=True)
+    (site / "config.toml").write_text('baseURL = "https://example.org/"\ntitle = "Benchmark"\n')
+    (site / ".gitignore").write_text("/.perfadvisory/\n/public/\n/content/\n")
+
+
+def _results(path: Path, scenarios: int, variants: int, runs: int, seed: int = 0) -> None:
+    rng = random.Random(seed)
+    with path.open("w", encoding="utf-8") as file:
+        file.write("scenario,variant,run,metric,unit,value\n")
+        for scenario in range(scenarios):
+            for variant in range(variants):
+                factor = rng.uniform(1, 1.3) if variant else 1
+                for metric, unit, mean, noise in METRICS:
+                    file.writelines(
+                        f"s{scenario},v{variant},{run},{metric},{unit},{mean * factor * rng.gauss(1, noise):.2f}\n"
+                        for run in range(runs)
+                    )
+
+
+def _advisory(folder: Path, scenarios: int, variants: int, revisions: int = 1) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    history = '\n[[revisions]]\ndate = 2026-01-01\nnote = "New runs."\n' * revisions
+    (folder / "advisory.toml").write_text(SETTINGS + history)
+    _results(folder / "results.csv", scenarios, variants, 10, revisions)
+
+
+def scenarios(folder: Path) -> None:
+    _advisory(folder, 300, 2)
+
+
+def variants(folder: Path) -> None:
+    _advisory(folder, 2, 33)
+
+
+def revisions(folder: Path) -> None:
+    for number in range(1, 51):
+        _advisory(folder if number == 50 else folder / f"revisions/{number}", 2, 2, number)
+
+
+def rows(path: Path) -> None:
+    _results(path, 10, 2, 7143)
+
+
+def log(path: Path) -> None:
+    line = "[ 1s ] thds: 8 tps: 1000.00 qps: 16000.00 (r/w/o: 14000.00/0.00/2000.00) lat (ms,95%): 9.00 err/s: 0.00\n"
+    path.write_text(f"sysbench 1.0.20\n\nNumber of threads: 8\n\n{line * (10**8 // len(line))}{SUMMARY}")
+
+
+def fleet(path: Path, count: int) -> None:
+    rng = random.Random(0)
+    lines = (
+        f"c{n},Database {n % 12},1.0,server-1,{rng.randint(3, 40)},{rng.randint(20, 90)}\n"
+        for n in range(count)
+    )
+    path.write_text("cluster,database,version,hardware,nodes,peak cpu\n" + "".join(lines))
+
+
+ADVISORIES = {"300 scenarios": scenarios, "33 variants": variants, "50 revisions": revisions}
+FILES = {
+    "a million rows": (rows, ("report", "--baseline", "v0")),
+    "a 100 MB log": (log, ("import", "--variant", "before")),
+}

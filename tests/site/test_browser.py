@@ -1,0 +1,172 @@
+"""The site in Chromium."""
+
+import itertools
+import json
+from urllib.parse import urlencode
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from perfadvisory.analysis import analyse
+from perfadvisory.analysis.nodes import plan
+from perfadvisory.reading import read_advisory
+from support import run
+
+SHIPPED = [
+    "",
+    "advisories/",
+    "advisories/?database=Redis",
+    "advisories/postgresql-tls/",
+    "advisories/varnish-kpti/",
+]
+SHIPPED += ["advisories/couchbase-couchdoop-scaling/", "databases/", "databases/postgresql/15.18/", "matrix/"]
+SHIPPED += [
+    "hardware/epyc-vm-2-vcpu/",
+    "topics/meltdown-and-spectre/",
+    "docs/methodology/",
+    "posts/",
+    "404.html",
+]
+VARIED = ["advisories/revised/v1/", "advisories/gone/", "advisories/page/2/", "databases/mysql/"]
+
+
+@pytest.mark.parametrize(("width", "scheme"), list(itertools.product((375, 1280), ("light", "dark"))))
+def test_every_kind_of_page_is_accessible_and_fits(browser, shipped, shipped_root, varied, width, scheme):
+    page = browser.new_page(viewport={"width": width, "height": 800}, color_scheme=scheme)
+    errors = []
+    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    page.on("pageerror", errors.append)
+    post = f"posts/{next(shipped_root.glob('public/posts/*/index.html')).parent.name}/"
+    for url in [shipped + each for each in (*SHIPPED, post)] + [varied + each for each in VARIED]:
+        page.goto(url)
+        if page.locator(".filter").count():
+            page.wait_for_selector(".filter")
+        found = Axe().run(page).response["violations"]
+        assert not [(each["id"], each["nodes"][0]["html"]) for each in found], url
+        assert page.evaluate("document.documentElement.scrollWidth") <= width, url
+        assert not errors, url
+
+
+def test_everything_is_reached_by_keyboard(browser, shipped):
+    page = browser.new_page()
+    page.goto(f"{shipped}advisories/postgresql-tls/")
+    count = page.evaluate("""() => {
+        window.left = new Set([...document.querySelectorAll("a, button, input, select, summary, .table")]
+            .filter((each) => each.checkVisibility()));
+        addEventListener("focusin", (event) => left.delete(event.target));
+        return left.size; }""")
+    for _ in range(count):
+        page.keyboard.press("Tab")
+    assert count > 40 and page.evaluate("left.size") == 0
+
+
+def test_print_drops_the_controls_and_cuts_no_table(browser, shipped):
+    page = browser.new_page(viewport={"width": 700, "height": 900}, color_scheme="dark")
+    page.goto(f"{shipped}advisories/postgresql-tls/")
+    page.emulate_media(media="print")
+    assert not page.locator(".masthead nav").is_visible() and page.locator("button:visible").count() == 0
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(255, 255, 255)"
+    assert page.evaluate("document.documentElement.scrollWidth") <= 700
+
+
+def test_without_javascript_the_tables_and_lists_remain(browser, shipped, varied):
+    page = browser.new_context(java_script_enabled=False).new_page()
+    page.goto(f"{shipped}advisories/couchbase-meltdown-spectre/")
+    assert page.get_by_role("columnheader", name="Nodes needed").is_visible()
+    assert not page.locator("#calculator").is_visible()
+    page.goto(f"{varied}advisories/")
+    assert page.locator(".cards li").count() == 50
+    page.get_by_role("link", name="Page 2").click()
+    assert page.locator(".cards li").count() == 4
+
+
+def matches(page):
+    page.wait_for_selector("#filtered ul", state="attached")
+    return sorted(
+        href.split("/")[-2]
+        for href in page.eval_on_selector_all("#filtered h3 a", "all => all.map(a => a.href)")
+    )
+
+
+def test_filters_live_in_the_url(browser, varied):
+    page = browser.new_page()
+    page.goto(f"{varied}advisories/")
+    page.select_option("[name=database]", "MySQL")
+    assert page.locator("[name=version] option").all_text_contents() == ["All", "3.9", "3.10", "10.0"]
+    page.select_option("[name=version]", "3.9")
+    page.reload()
+    assert page.url.endswith("?database=MySQL&version=3.9") and matches(page) == ["gone", "upgrade"]
+    for query, expected in {
+        "hardware=b&severity=none": ["harmless"],
+        "topic=Kernel&severity=high": ["revised"],
+    }.items():
+        page.goto(f"{varied}advisories/?{query}")
+        assert matches(page) == expected
+    page.goto(f"{varied}advisories/?q=advisory&page=2")
+    assert len(matches(page)) == 4
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("CVE-2018-3639", ["redis-ssbd"]),
+        ("CVE-2017-5753", ["arangodb-meltdown-spectre-v1"]),
+        ("CVE-2017-5715", []),
+        ("3.10.0-693.11.6", ["couchbase-meltdown-spectre", "varnish-kpti"]),
+        ("4.13.0", ["arangodb-meltdown-spectre-v1"]),
+        ("E5-2680", ["couchbase-meltdown-spectre"]),
+        ("epyc redis", ["redis-ssbd"]),
+    ],
+)
+def test_search_finds_a_cve_a_kernel_and_a_cpu(browser, shipped, words, expected):
+    page = browser.new_page()
+    page.goto(f"{shipped}advisories/?{urlencode({'q': words})}")
+    assert matches(page) == expected
+
+
+GRID = """([scenario, grid]) => grid.map(([nodes, cpu, target]) => {
+    const form = document.querySelector("#calculator");
+    for (const [name, value] of Object.entries({scenario, nodes, cpu, target})) form[name].value = value;
+    form.dispatchEvent(new Event("input"));
+    const cells = [...form.querySelectorAll("dd")].slice(0, 4);
+    return cells.map((cell) => cell.textContent.replace(/[,%]/g, "")).map(Number);
+})"""
+
+
+@pytest.mark.parametrize(
+    "name", ["couchbase-meltdown-spectre", "varnish-kpti", "postgresql-tls", "postgresql-12-to-16"]
+)
+def test_the_calculator_equals_the_size_command(browser, shipped, shipped_root, name):
+    page = browser.new_page()
+    page.goto(f"{shipped}advisories/{name}/")
+    page.evaluate("history.replaceState = () => {}")  # Chromium limits how often it may be called
+    costs = analyse(read_advisory(shipped_root / "data/advisories" / name)).costs
+    # Such as 10 nodes at 70% × 1.3 ÷ 70, and 20 at 50% × 1.05 ÷ 52.5, which are whole numbers exactly.
+    grid = list(
+        itertools.product((1, 4, 7, 10, 20, 100, 1000), (1, 35, 50, 53.8, 53.9, 70, 100), (52.5, 65, 70, 91))
+    )
+    for cost in costs:
+        shown = page.evaluate(GRID, [f"{cost.scenario.id}/{cost.variant.id}", grid])
+        for point, (cpu, *counts) in zip(grid, shown, strict=True):
+            sized = plan(cost, *point)
+            assert counts == [sized.nodes_needed, sized.nodes_one_failed, sized.nodes_same_headroom], point
+            assert cpu == pytest.approx(sized.cpu_after_pct, abs=0.05001)
+    for nodes, cpu, target in ((10, 70, 70), (20, 50, 52.5)):
+        options = ("--nodes", nodes, "--cpu", cpu, "--target", target, "--format", "json")
+        for row in json.loads(run("size", name, *options, cwd=shipped_root).stdout):
+            (shown,) = page.evaluate(GRID, [f"{row['scenario']}/{row['variant']}", [[nodes, cpu, target]]])
+            assert shown[1] == row["nodes_needed"]
+
+
+def test_a_calculation_can_be_shared_and_refuses_nonsense(browser, shipped):
+    page = browser.new_page()
+    page.goto(f"{shipped}advisories/couchbase-meltdown-spectre/")
+    page.get_by_label("Peak CPU").last.fill("90")
+    page.get_by_label("Price of a node").fill("1200")
+    other = browser.new_page()
+    other.goto(page.url)
+    assert other.locator("#calculator dd").all_text_contents() == ["117.0%", "7", "8", "6", "3,600"]
+    assert "already lacks 2; the change costs 1" in other.locator("[data-figure=advice]").text_content()
+    for query in ("cpu=250", "nodes=2.5", "scenario=gone/patched"):
+        other.goto(f"{shipped}advisories/couchbase-meltdown-spectre/?{query}")
+        assert set(other.locator("#calculator dd").all_text_contents()) == {"–"}

@@ -1,0 +1,240 @@
+"""The cache never shows, and nothing that goes wrong costs the last good site."""
+
+import errno
+import random
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import time
+import urllib.error
+import urllib.request
+
+import pytest
+
+from perfadvisory.faults import InputError
+from perfadvisory.publishing import public, store
+from support import advisory_files, around, long_csv, publish, run, tree, write
+
+COMMAND = [sys.executable, "-m", "perfadvisory"]
+CONFIG = 'baseURL = "https://example.org/"\ntitle = "{}"\n'
+
+
+def results(after):
+    return long_csv(("cpu", "%", around(50), around(after)))
+
+
+def advisory(name, after=60, database="DB"):
+    toml = 'load = "fixed"\nhardware = "box"\ntopics = ["Kernel"]\n'
+    toml += '[[revisions]]\ndate = 2026-01-01\nnote = "First."\n'
+    return advisory_files(name, results(after), toml, database)
+
+
+@pytest.fixture
+def site(tmp_path):
+    files = {"config.toml": CONFIG.format("Site"), "data/hardware/box.toml": 'name = "Box"'}
+    return write(tmp_path / "site", files | advisory("a") | advisory("b"))
+
+
+def clean_build(site, folder, **environment):
+    """The same sources, built by a new process in another folder with no cache."""
+    shutil.rmtree(folder, ignore_errors=True)
+    shutil.copytree(site, folder, ignore=shutil.ignore_patterns("public", ".perfadvisory"))
+    result = run("build", cwd=folder, **environment)
+    assert result.returncode == 0, result.stderr
+    return tree(folder / "public")
+
+
+def differing(first, second):
+    return sorted(path for path in first.keys() | second.keys() if first.get(path) != second.get(path))
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_cached_build_equals_a_clean_one_after_any_edits(site, tmp_path, seed):
+    rng = random.Random(seed)
+
+    def pick():
+        return rng.choice(sorted((site / "data/advisories").iterdir()))
+
+    def word():
+        return f"w{rng.randrange(10**6)}"
+
+    edits = [
+        lambda: write(pick(), {"results.csv": results(rng.randint(40, 90))}),
+        lambda: write(pick(), {"notes.md": f"{word()} {{change}}"}),
+        lambda: write(site, advisory(word(), database=word()) | advisory(word())),
+        lambda: pick().rename(site / "data/advisories" / word()),
+        lambda: shutil.rmtree(pick()),
+        lambda: run("revise", pick().name, "-m", word(), cwd=site),
+        lambda: run("withdraw", pick().name, "-m", word(), cwd=site),
+        lambda: write(site, {"config.toml": CONFIG.format(word())}),
+        lambda: write(site, {"data/hardware/box.toml": f'name = "{word()}"'}),
+        lambda: write(site, {"layouts/_partials/footer.html": f"{word()} {{{{ len site.RegularPages }}}}"}),
+        lambda: write(site, {f"content/posts/{word()}.md": f"---\ntitle: {word()}\n---\n"}),
+        lambda: write(site, {"static/css/base.css": word()}),
+    ]
+    publish(site)
+    for edit in rng.sample(edits, len(edits)):
+        edit()
+        assert differing(tree(publish(site)), clean_build(site, tmp_path / "clean")) == []
+        assert tree(site / "content") == tree(tmp_path / "clean/content")
+
+
+def test_clean_builds_are_equal_whatever_the_locale_time_zone_or_folder(shipped_root, tmp_path):
+    first = clean_build(shipped_root, tmp_path / "plain", TZ="UTC", PYTHONHASHSEED="1")
+    other = {"TZ": "Pacific/Kiritimati", "LC_ALL": "C", "LANG": "tr_TR.UTF-8", "PYTHONHASHSEED": "2"}
+    assert differing(first, clean_build(shipped_root, tmp_path / "größer [1] folder", **other)) == []
+
+
+def test_bad_input_gets_every_fault_and_leaves_the_last_good_site(site):
+    good = tree(publish(site))
+    write(
+        site,
+        {"data/advisories/a/results.csv": results(60)[:-8], "data/advisories/b/advisory.toml": "titel = 1"},
+    )
+    result = run("build", cwd=site)
+    assert result.returncode == 1 and "Traceback" not in result.stderr
+    assert "a/results.csv:11: " in result.stderr and "b/advisory.toml:1: " in result.stderr
+    assert tree(site / "public") == good
+
+
+def test_a_broken_layout_or_post_is_told_in_the_users_own_file(site):
+    good = tree(publish(site))
+    write(site, {"content/post.md": "---\ntitle: Post\n---\n\n{{< nothing >}}\n"})
+    with pytest.raises(InputError, match=r"site/content/post.md:5: "):
+        publish(site)
+    (site / "content/post.md").unlink()
+    write(site, {"layouts/home.html": "\n{{ if }}"})
+    with pytest.raises(InputError, match=r"site/layouts/home.html:2: "):
+        publish(site)
+    assert tree(site / "public") == good
+
+
+def test_written_pages_and_cname_are_never_overwritten_or_deleted(site):
+    publish(site)
+    own = {
+        "public/CNAME": "example.org",
+        "public/advisories/b/mine.txt": "x",
+        "content/advisories/b/mine.md": "Mine",
+    }
+    write(site, own)
+    shutil.rmtree(site / "data/advisories/b")
+    shutil.rmtree(site / ".perfadvisory")
+    publish(site)
+    assert {name: (site / name).read_text() for name in own} == own
+    assert not (site / "public/advisories/b/index.html").exists()
+    assert not (site / "content/advisories/b/_index.md").exists()
+
+    write(site, {"content/advisories/a/_index.md": "Mine"})
+    with pytest.raises(InputError, match="where a generated page belongs"):
+        publish(site)
+    assert (site / "content/advisories/a/_index.md").read_text() == "Mine"
+
+
+def test_a_public_folder_that_is_not_ours_is_not_overwritten(site):
+    write(site, {"public/index.html": "Mine"})
+    with pytest.raises(InputError, match="would overwrite"):
+        publish(site)
+    assert tree(site / "public") == {"index.html": b"Mine"}
+
+
+@pytest.mark.parametrize("damage", ["index", "objects", "missing", "public"])
+def test_a_damaged_cache_is_rebuilt(site, damage):
+    good = tree(publish(site))
+    cache = site / ".perfadvisory/cache"
+    objects = sorted((cache / "objects").iterdir())[::3]
+    if damage == "missing":
+        for path in objects:
+            path.unlink()
+    for path in {"index": [cache / "index"], "objects": objects, "public": site.glob("public/**/*.html")}.get(
+        damage, []
+    ):
+        path.write_bytes(path.read_bytes().replace(b"a", b"b"))
+    assert differing(tree(publish(site)), good) == []
+
+
+@pytest.mark.parametrize(
+    "step",
+    [(store.Objects, "put"), (store.Objects, "lay_out"), (store.Store, "save"), (public.Stage, "publish")],
+)
+def test_a_full_disk_leaves_the_last_good_site(site, tmp_path, monkeypatch, step):
+    def full(*arguments):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    good = tree(publish(site))
+    write(site, advisory("a", 80))
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
+        patch.setattr(*step, full)
+        publish(site)
+    assert tree(site / "public") == good
+    assert differing(tree(publish(site)), clean_build(site, tmp_path / "clean")) == []
+
+
+def test_without_an_atomic_swap_an_interrupted_one_is_undone(site, monkeypatch):
+    monkeypatch.setattr(public, "_exchange", lambda first, second: False)
+    publish(site)
+    good = tree(publish(site))
+    (site / "public").rename(site / ".perfadvisory/previous")
+    write(site, {"data/advisories/a/results.csv": "broken"})
+    with pytest.raises(InputError):
+        publish(site)
+    assert tree(site / "public") == good
+
+
+def test_a_killed_build_leaves_a_whole_site(site, tmp_path):
+    old = tree(publish(site))
+    for number in range(14):
+        write(site, advisory(f"more-{number}"))
+    start = time.perf_counter()
+    new = clean_build(site, tmp_path / "clean")
+    duration = time.perf_counter() - start
+    for share in (0.3, 0.45, 0.6, 0.75, 0.9):
+        with subprocess.Popen([*COMMAND, "build"], cwd=site, stderr=subprocess.DEVNULL) as process:
+            time.sleep(share * duration)
+            process.kill()
+        assert tree(site / "public") in (old, new)
+    assert differing(tree(publish(site)), new) == []
+
+
+def test_two_builds_at_once(site, tmp_path):
+    builds = [subprocess.Popen([*COMMAND, "build"], cwd=site, stderr=subprocess.DEVNULL) for _ in range(2)]
+    assert [build.wait() for build in builds] == [0, 0]
+    assert differing(tree(site / "public"), clean_build(site, tmp_path / "clean")) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "size"), [("results.csv", 201 * 10**6 * 2), ("notes.md", 2 * 10**6), ("advisory.toml", 10**10)]
+)
+def test_oversized_input_is_refused_without_being_read(site, name, size):
+    with (site / "data/advisories/a" / name).open("a") as file:
+        file.truncate(size)
+    capped = ["sh", "-c", 'ulimit -d 300000 && exec "$@"', "sh", *COMMAND, "build"]
+    result = subprocess.run(capped, cwd=site, capture_output=True, text=True)
+    assert result.returncode == 1 and re.search(rf"{name}:1: .*MB", result.stderr), result.stderr
+
+
+def test_serve_previews_drafts_shows_a_fault_and_recovers(site, browser):
+    write(site, advisory_files("new", results(70), "draft = true"))
+    page = browser.new_page()
+    with subprocess.Popen(
+        [*COMMAND, "serve", "--port", "0"], cwd=site, stderr=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            url = re.search(r"http://127.0.0.1:\d+/", server.stderr.readline())[0]
+            page.goto(f"{url}advisories/new")
+            page.get_by_text("This is a draft.").wait_for()
+            write(site, {"data/advisories/new/results.csv": results(70).replace("70.0", "<b>fast")})
+            page.get_by_text("results.csv:7: ").wait_for()
+            write(site, {"data/advisories/new/results.csv": results(75)})
+            page.get_by_text("CPU use rises by 50.0%").first.wait_for()
+            write(
+                site,
+                {"config.toml": CONFIG.format("Renamed"), "layouts/_partials/footer.html": "<p>New foot</p>"},
+            )
+            page.get_by_text("New foot").wait_for()
+            with pytest.raises(urllib.error.HTTPError, match="404"):
+                urllib.request.urlopen(f"{url}config.toml")
+        finally:
+            server.send_signal(signal.SIGINT)
+    assert server.returncode == 0 and not (site / "public").exists()

@@ -1,0 +1,83 @@
+"""The manual is true, and leaves nothing out."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import typer
+
+from perfadvisory.cli import app
+from perfadvisory.pages.document import Document
+from perfadvisory.publishing.settings import KEYS
+from perfadvisory.reading import schema
+from perfadvisory.wording.placeholders import FIGURES
+from support import REPOSITORY, write
+
+DOCS = {path.stem: path.read_text("utf-8") for path in (REPOSITORY / "docs").glob("*.md")}
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", DOCS[page], re.S)
+
+
+def shell(script, folder):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | {"PATH": path, "GITHUB_ACTIONS": ""}
+    result = subprocess.run(
+        ["sh", "-ec", script], cwd=folder, env=environment, capture_output=True, text=True
+    )
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+def test_the_tutorial_runs(tmp_path):
+    log = (REPOSITORY / "tests/importers/logs/pgbench-15.txt").read_text()
+    for variant, rate in (("before", 1000), ("after", 800)):
+        for run, noise in enumerate((3, -8, 11, -2, -4), 1):
+            write(
+                tmp_path,
+                {f"logs/{variant}-run{run}.log": re.sub(r"tps = [\d.]+", f"tps = {rate + noise}.0", log)},
+            )
+    output = shell("".join(blocks("tutorial", "sh")), tmp_path)
+    assert "falls by 20.0%" in output and "Add 2 nodes first" in output
+    assert (tmp_path / "my-site/public/advisories/pg-patch/v1/index.html").exists()
+    assert (tmp_path / "my-site/data/advisories/pg-patch/revisions/1").is_dir()
+
+
+def test_the_sizing_examples_run(tmp_path):
+    write(tmp_path, {"clusters.csv": blocks("sizing", "csv")[0]})
+    output = shell(f"cp -R '{REPOSITORY}/data' .\n" + "".join(blocks("sizing", "sh")), tmp_path)
+    assert "for 6 in all" in output and re.search(r"orders +postgresql-tls .* match +match", output)
+
+
+@pytest.mark.parametrize(("name", "command"), typer.main.get_command(app).commands.items())
+def test_every_command_and_option_is_documented(name, command):
+    assert f"`perfadvisory {name}" in DOCS["commands"]
+    pages = DOCS["commands"] + (DOCS["importing"] if name == "import" else "")
+    options = [option for each in command.params for option in each.opts if option.startswith("-")]
+    assert [option for option in options if not re.search(rf"{option}(?![\w-])", pages)] == []
+
+
+def subclasses(parent):
+    return [each for child in parent.__subclasses__() for each in (child, *subclasses(child))]
+
+
+@pytest.mark.parametrize(
+    ("page", "keys"),
+    [
+        ("formats", {key for model in subclasses(schema.Keys) for key in model.model_fields}),
+        ("hosting", KEYS),
+        ("output", Document.__annotations__),
+        ("notes", FIGURES),
+    ],
+)
+def test_every_key_is_documented(page, keys):
+    code = " ".join(re.findall(r"```.*?```|`[^`]+`", DOCS[page], re.S))
+    assert [key for key in keys if not re.search(rf"\b{key}\b", code)] == []
+
+
+def test_the_contents_list_every_page():
+    assert set(re.findall(r"\]\(([\w-]+)\.md\)", DOCS["README"])) == DOCS.keys() - {"README"}
