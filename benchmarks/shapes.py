@@ -45,7 +45,8 @@ def _results(path: Path, scenarios: int, variants: int, runs: int, seed: int = 0
                 factor = rng.uniform(1, 1.3) if variant else 1
                 for metric, unit, mean, noise in METRICS:
                     file.writelines(
-                        f"s{scenario},v{variant},{run},{metric},{unit},{mean * factor * rng.gauss(1, noise):.2f}\n"
+                        f"s{scenario},v{variant},{run},{metric},{unit},"
+                        f"{mean * factor * rng.gauss(1, noise):.2f}\n"
                         for run in range(runs)
                     )
 
@@ -75,7 +76,8 @@ def rows(path: Path) -> None:
 
 
 def log(path: Path) -> None:
-    line = "[ 1s ] thds: 8 tps: 1000.00 qps: 16000.00 (r/w/o: 14000.00/0.00/2000.00) lat (ms,95%): 9.00 err/s: 0.00\n"
+    line = "[ 1s ] thds: 8 tps: 1000.00 qps: 16000.00 (r/w/o: 14000.00/0.00/2000.00) "
+    line += "lat (ms,95%): 9.00 err/s: 0.00\n"
     path.write_text(f"sysbench 1.0.20\n\nNumber of threads: 8\n\n{line * (10**8 // len(line))}{SUMMARY}")
 
 

@@ -28,7 +28,7 @@ function snippets(figure, pinned) {
       `style="width:100%;max-width:520px;height:auto"></a>`,
     markdown: `[![${markdown(alt)}](${files}.svg)](${page})`,
     // A citation names a revision, so its address does too.
-    citation: `${citation} ${address(figure.dataset.pinned ? "pinned" : "current")}`,
+    citation: `${citation}. ${address(figure.dataset.pinned ? "pinned" : "current")}`,
   };
 }
 

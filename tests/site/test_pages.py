@@ -218,3 +218,13 @@ def test_placeholders_in_notes(tmp_path):
         in result.stderr
     )
     assert "notes.md:6: {chnage: latency avg} names no figure" in result.stderr
+
+
+def test_an_embed_that_follows_updates_outlives_its_chart(tmp_path):
+    first = '[[revisions]]\ndate = 2026-01-01\nnote = "First."\n'
+    write(tmp_path, advisory_files("a", long_csv(("cpu", "%", 50, 60)), f'load = "fixed"\n{first}'))
+    assert run("revise", "a", "-m", "CPU was the client's.", cwd=tmp_path).returncode == 0
+    write(tmp_path, {"data/advisories/a/results.csv": CSV})
+    folder = publish(tmp_path, png=False) / "advisories/a"
+    assert not (folder / "v2/charts/cpu-target.svg").exists()
+    assert "50.0%" in (folder / "charts/cpu-target.svg").read_text("utf-8")

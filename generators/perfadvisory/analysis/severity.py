@@ -24,7 +24,7 @@ def assess(results: Sequence[Result]) -> tuple[Severity | None, bool, Result | N
     supporting = [result for result in judged if level(result) == severity]
     lead = max(supporting, key=_prominence)
     if severity == "none":
-        return severity, any(result.verdict == "untested" for result in judged), lead
+        return severity, all(result.verdict == "untested" for result in judged), lead
     return severity, severity != "undetermined" and lead.verdict != "regression", lead
 
 

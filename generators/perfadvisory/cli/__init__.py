@@ -1,5 +1,7 @@
 """The command line. Each command imports its work when it runs, so that --help stays quick."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -34,6 +36,9 @@ app.command()(build.serve)
 def main() -> None:
     # Nothing here multiplies large matrices, and starting the threads costs more than they save.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Our records form no cycles, so frequent collections, and one more at exit, only take time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     try:

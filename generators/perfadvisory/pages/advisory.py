@@ -1,6 +1,7 @@
 """Every page and file of one advisory, at its current address and at each revision's own."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import orjson
 
@@ -23,11 +24,47 @@ MOST_CHANGES = 12
 
 
 def advisory_output(site: Site, history: Sequence[Findings], folder: str) -> Output:
-    """`folder` is the advisory's place in the repository."""
+    """`folder` is the advisory's place in the repository.
+
+    The latest revision gets one page, at the current address. The build copies its HTML to the pinned one.
+    """
     output, latest = Output(), history[-1].advisory
-    revisions = _revisions(history)
+    current, revisions = advisory_address(latest.id), _revisions(history)
+    edit = f"{site.repository}/edit/{site.branch}/{folder}" if site.repository else ""
+    earlier: set[str] = set()
     for findings in history:
-        _revision(output, site, findings, latest, revisions, folder)
+        advisory, pinned = findings.advisory, advisory_address(latest.id, findings.advisory.revision)
+        chosen = charts.choose(findings)
+        drawn = [(chart, charts.render(chart, png=site.png)) for chart in chosen]
+        files = _files(site, findings, chosen)
+        credit = figures.Credit(pinned, current, _citation(site, advisory), _notice(advisory, latest))
+        shown = figures.publish(output, site, drawn, pinned, credit)
+        output.files.update({pinned + name: content for name, content in files.items()})
+        if advisory is latest:
+            # An embed that follows updates gets the lead chart when a new revision drops its own.
+            stand_ins = [
+                (replace(chosen[0], name=name), drawn[0][1]) for name in sorted(earlier - shown.keys())
+            ]
+            figures.publish(output, site, drawn + stand_ins, current, credit)
+            output.files.update({current + name: content for name, content in files.items()})
+        earlier.update(shown)
+
+        address, notes = current if advisory is latest else pinned, notes_html(findings)
+        calculator = None if latest.status == "withdrawn" else _calculator(findings)
+        output.pages[address] = markdown.page(
+            address,
+            "advisory",
+            advisory.title,
+            _body(findings, chosen, notes=bool(notes), calculator=bool(calculator)),
+            description=results.headline(findings),
+            card=f"{pinned}card.png" if site.png else "",
+            feed=database_address(advisory.database) if advisory.database else "",
+            advisory=_heading(findings, latest, credit) | {"edit": edit},
+            revisions=revisions,
+            charts=shown,
+            calculator=calculator,
+            notes=notes,
+        )
     return output
 
 
@@ -41,7 +78,7 @@ def _revisions(history: Sequence[Findings]) -> list[dict[str, object]]:
             {
                 "number": advisory.revision,
                 "address": advisory_address(advisory.id, advisory.revision),
-                "date": advisory.revisions[-1].date.isoformat() if advisory.revisions else "",
+                "date": _date(advisory),
                 "note": advisory.revisions[-1].note if advisory.revisions else "",
                 "withdrawn": advisory.status == "withdrawn",
                 "changes": changed[:MOST_CHANGES],
@@ -51,74 +88,52 @@ def _revisions(history: Sequence[Findings]) -> list[dict[str, object]]:
     return entries[::-1]
 
 
-def _revision(
-    output: Output,
-    site: Site,
-    findings: Findings,
-    latest: Advisory,
-    revisions: list[dict[str, object]],
-    folder: str,
-) -> None:
-    advisory = findings.advisory
-    current, pinned = advisory_address(advisory.id), advisory_address(advisory.id, advisory.revision)
-    drawn = [(chart, charts.render(chart, png=site.png)) for chart in charts.choose(findings)]
-    notes, calculator = notes_html(findings), None if latest.status == "withdrawn" else _calculator(findings)
-    body = _body(findings, [chart for chart, _ in drawn], notes=bool(notes), calculator=bool(calculator))
-    record = document(findings)
-    record["charts"] = [_chart(site, pinned, chart) for chart, _ in drawn]
-    files = {"advisory.json": orjson.dumps(record), "results.csv": results_csv(advisory).encode()}
-    if site.png:
-        files["card.png"] = charts.card(findings, site.title)
-    notice = None
-    if latest.status == "withdrawn":
-        notice = charts.Notice("This advisory is withdrawn.", current)
-    elif advisory is not latest:
-        notice = charts.Notice(f"Revision {latest.revision} replaces this one.", current)
-    dated = f", {advisory.revisions[-1].date}" if advisory.revisions else ""
-    citation = f"{site.title}, “{advisory.title}”, revision {advisory.revision}{dated}"
+def _date(advisory: Advisory) -> str:
+    return advisory.revisions[-1].date.isoformat() if advisory.revisions else ""
 
-    for address in (pinned, current) if advisory is latest else (pinned,):
-        shown = figures.publish(
-            output,
-            site,
-            drawn,
-            address=address,
-            pinned=pinned,
-            current=current,
-            citation=citation,
-            notice=notice,
-        )
-        output.files.update({address + name: content for name, content in files.items()})
-        output.pages[address] = markdown.page(
-            address,
-            "advisory",
-            advisory.title,
-            body,
-            description=record["headline"],
-            canonical=current if advisory is latest else pinned,
-            card=f"{pinned}card.png" if site.png else "",
-            feed=database_address(advisory.database) if advisory.database else "",
-            advisory={
-                "id": advisory.id,
-                "address": address,
-                "current": current,
-                "pinned": pinned,
-                "revision": advisory.revision,
-                "latest": latest.revision,
-                "status": latest.status,
-                "database": advisory.database,
-                "severity": findings.severity or "unrated",
-                "rating": names.severity(findings),
-                "evidence": names.GRADES[findings.evidence],
-                "date": dated[2:],
-                "citation": citation,
-                "edit": f"{site.repository}/edit/{site.branch}/{folder}" if site.repository else "",
-            },
-            revisions=revisions,
-            charts=shown,
-            calculator=calculator,
-            notes=notes,
-        )
+
+def _citation(site: Site, advisory: Advisory) -> str:
+    parts = site.title, f"“{advisory.title}”", f"revision {advisory.revision}", _date(advisory)
+    return ", ".join(filter(None, parts))
+
+
+def _notice(advisory: Advisory, latest: Advisory) -> charts.Notice | None:
+    current = advisory_address(latest.id)
+    if latest.status == "withdrawn":
+        return charts.Notice("This advisory is withdrawn.", current)
+    return (
+        None
+        if advisory is latest
+        else charts.Notice(f"Revision {latest.revision} replaces this one.", current)
+    )
+
+
+def _heading(findings: Findings, latest: Advisory, credit: figures.Credit) -> dict[str, object]:
+    """What the layout shows around the body."""
+    advisory = findings.advisory
+    return {
+        "id": advisory.id,
+        "current": credit.current,
+        "pinned": credit.pinned,
+        "revision": advisory.revision,
+        "latest": latest.revision,
+        "status": latest.status,
+        "database": advisory.database,
+        "severity": findings.severity or "unrated",
+        "rating": names.severity(findings),
+        "evidence": names.GRADES[findings.evidence],
+        "date": _date(advisory),
+        "citation": credit.citation,
+    }
+
+
+def _files(site: Site, findings: Findings, chosen: list[charts.Chart]) -> dict[str, bytes]:
+    advisory, record = findings.advisory, document(findings)
+    record["charts"] = [
+        _chart(site, advisory_address(advisory.id, advisory.revision), chart) for chart in chosen
+    ]
+    files = {"advisory.json": orjson.dumps(record), "results.csv": results_csv(advisory).encode()}
+    return files | ({"card.png": charts.card(findings, site.title)} if site.png else {})
 
 
 def _chart(site: Site, address: str, chart: charts.Chart) -> Chart:

@@ -1,7 +1,7 @@
 """A chart's published files, and what Hugo needs to show it."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 
@@ -12,18 +12,20 @@ from perfadvisory.pages.site import Site, topic_address
 Shown = dict[str, dict[str, object]]
 
 
+class Credit(NamedTuple):
+    """Where a chart comes from."""
+
+    pinned: str  # empty for a topic's chart, which has no revisions
+    current: str
+    citation: str
+    notice: Notice | None = None
+
+
 def publish(
-    output: Output,
-    site: Site,
-    charts: Sequence[tuple[Chart, Rendered]],
-    *,
-    address: str,
-    pinned: str,
-    current: str,
-    citation: str,
-    notice: Notice | None = None,
+    output: Output, site: Site, charts: Sequence[tuple[Chart, Rendered]], address: str, credit: Credit
 ) -> Shown:
     """Add the charts' files under `address`, and return what the chart partial expects, by name."""
+    pinned, current, citation, notice = credit
     shown: Shown = {}
     for chart, rendered in charts:
         stem = f"{address}charts/{chart.name}"
@@ -56,7 +58,4 @@ def topic_output(site: Site, topic: str, entries: Sequence[dict[str, Any]]) -> t
     output, address = Output(), topic_address(topic)
     chart = topic_chart(topic, [TopicEntry(**entry) for entry in entries])
     drawn = [(chart, render(chart, png=site.png))]
-    citation = f"{site.title}, “{topic}”"
-    return output, publish(
-        output, site, drawn, address=address, pinned="", current=address, citation=citation
-    )
+    return output, publish(output, site, drawn, address, Credit("", address, f"{site.title}, “{topic}”"))

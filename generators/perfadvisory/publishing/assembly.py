@@ -14,6 +14,7 @@ from perfadvisory.pages import feeds
 from perfadvisory.pages.manual import manual
 from perfadvisory.pages.output import Output
 from perfadvisory.pages.overview import Overview
+from perfadvisory.pages.site import advisory_address
 from perfadvisory.pages.summary import Summary
 from perfadvisory.publishing import advisories, fingerprints
 from perfadvisory.publishing.advisories import Progress
@@ -117,10 +118,12 @@ def render(assembly: Assembly, work: Path, progress: Progress, meanwhile: Callab
         ready = assembly.files | store.objects.put_all(static)
         meanwhile(ready)
         html, index = rendering.result(), indexing.result()
-    # The current revision's pinned address is a copy, whose canonical link names the other.
-    copies = {f"advisories/{s['entry']['id']}/v{s['entry']['revision']}/" for s in assembly.summaries}
-    addresses = {path.removesuffix("index.html") for path in html if path.endswith("index.html")}
-    return {"sitemap.xml": store.objects.put(feeds.sitemap(site, addresses - copies))} | html | index | ready
+    addresses = [path.removesuffix("index.html") for path in html if path.endswith("index.html")]
+    # The latest revision's pinned page is a copy, whose canonical link names the current address.
+    for entry in (summary["entry"] for summary in assembly.summaries):
+        current, pinned = advisory_address(entry["id"]), advisory_address(entry["id"], entry["revision"])
+        html[f"{pinned}index.html"] = html[f"{current}index.html"]
+    return {"sitemap.xml": store.objects.put(feeds.sitemap(site, addresses))} | html | index | ready
 
 
 def _fixed_files() -> Output:

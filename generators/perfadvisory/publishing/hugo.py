@@ -1,5 +1,6 @@
 """Running Hugo on the written pages, and on the generated pages whose HTML is not cached."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -93,6 +94,7 @@ class Hugo:
         result = subprocess.run(
             [executable, "--destination", "out", *flags],
             cwd=self.work,
+            env=os.environ | {"GOGC": "400"},  # a short run gains more from fewer collections than it costs
             capture_output=True,
             encoding="utf-8",
             errors="replace",

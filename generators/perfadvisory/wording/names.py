@@ -49,7 +49,7 @@ def where(advisory: Advisory, scenario: Scenario, variant: Variant | None, setti
     parts = (
         scenario.label if len(advisory.scenarios) > 1 else "",
         variant.label if variant and len(advisory.variants) > 2 else "",
-        *(numbers.load(v, k) if isinstance(v, float) else f"{k} {v}" for k, v in settings),
+        numbers.settings(settings),
     )
     return ", ".join(filter(None, parts))
 

@@ -20,6 +20,11 @@ def number(figure: float, digits: int = 4, *, padded: bool = False) -> str:
     return (text.rstrip("0").rstrip(".") if decimals and not padded else text).replace("-", MINUS)
 
 
+def rough(figure: float) -> str:
+    """An estimate, to three significant digits."""
+    return number(float(f"{figure:.3g}"), 3)
+
+
 def value(sample: Sample) -> str:
     """A sample without its unit. A figure that was given stays as given; a mean is rounded."""
     if len(sample.values) > 1 and sample.sd:
@@ -114,8 +119,8 @@ def runs(result: Comparison) -> str:
 
 
 def settings(pairs: Settings) -> str:
-    """Such as "rate 24,000", or "mode read-only, threads 8"."""
-    return ", ".join(f"{name} {each if isinstance(each, str) else number(each, 9)}" for name, each in pairs)
+    """Such as "rate 24,000", or "mode read-only, 8 threads"."""
+    return ", ".join(f"{name} {each}" if isinstance(each, str) else load(each, name) for name, each in pairs)
 
 
 def count(amount: float, noun: str) -> str:

@@ -38,11 +38,9 @@ def story(findings: Findings, curve: Curve) -> str:
 
 def fit(curve: Curve) -> str:
     if curve.fit and curve.fit.peak_load:
-        peak = numbers.with_unit(
-            numbers.number(curve.fit.throughput(curve.fit.peak_load), 3), curve.metric.unit
-        )
+        peak = numbers.with_unit(numbers.rough(curve.fit.throughput(curve.fit.peak_load)), curve.metric.unit)
         at = numbers.load(round(curve.fit.peak_load, 0 if curve.fit.peak_load >= 10 else 1), curve.sweep)
-        return f"The fitted curve peaks near {at}, at {peak}."
+        return f"The fitted curve peaks near {at}, at about {peak}."
     if curve.fit:
         return "The fitted curve has no peak within 1.5 times the highest measured load."
     if curve.no_fit == "poor fit":

@@ -94,7 +94,7 @@ def _parts(findings: Findings, result: Result) -> tuple[str, str, str, str]:
     mixed = isinstance(result, Statement) and bool(findings.comparisons)
     return (
         result.scenario.label if len(advisory.scenarios) > 1 else "",
-        common.point(result.settings) if isinstance(result, Comparison) else "",
+        numbers.settings(result.settings) if isinstance(result, Comparison) else "",
         result.variant.label if len(advisory.variants) > 2 else "",
         f"{names.operation(metric)} {metric.statistic}".strip() + ", reported" * mixed,
     )

@@ -10,7 +10,7 @@ from perfadvisory.analysis.severity import assess
 from perfadvisory.charts.description import Group, Row, Series, Symbol
 from perfadvisory.charts.palette import DISTINCT, Tone
 from perfadvisory.findings import Comparison, Statement
-from perfadvisory.model import Advisory, Metric, Sample, Scenario, Settings
+from perfadvisory.model import Advisory, Metric, Sample, Scenario
 from perfadvisory.wording import names, numbers, results
 
 Result = Comparison | Statement
@@ -97,11 +97,6 @@ def foremost(items: Sequence[Item], most: int, key: Callable[[Item], tuple[objec
         return list(items)
     ranked = sorted(range(len(items)), key=lambda index: key(items[index]), reverse=True)
     return [items[index] for index in sorted(ranked[:most])]
-
-
-def point(settings: Settings) -> str:
-    """Such as "64 threads"."""
-    return ", ".join(numbers.load(v, k) if isinstance(v, float) else f"{k} {v}" for k, v in settings)
 
 
 def finding(result: Result) -> str:

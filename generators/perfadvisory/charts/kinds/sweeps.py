@@ -119,7 +119,7 @@ def latency(
         figures = [numbers.quantity(top) if top else "unmeasured" for top in tops]
         title = f"At the best throughput, {name} goes from {' to '.join(figures)}"
     elif compared and common.tone(lead := common.lead_of(compared)) != "unsure":
-        title = f"{common.finding(lead)} at {common.point(lead.settings)} with {lead.variant.label}"
+        title = f"{common.finding(lead)} at {numbers.settings(lead.settings)} with {lead.variant.label}"
     elif compared:
         title = f"No load shows a clear change in {name}"
     else:
@@ -179,7 +179,7 @@ def _among(compared: Sequence[Comparison], shown: list[Curve], metric: Metric) -
 
 def _names(findings: Findings, shown: list[Curve]) -> list[str]:
     split, several = len({curve.settings for curve in shown}) > 1, len(findings.advisory.variants) > 1
-    parts = [(curve.variant.label * several, common.point(curve.settings) * split) for curve in shown]
+    parts = [(curve.variant.label * several, numbers.settings(curve.settings) * split) for curve in shown]
     return [", ".join(filter(None, each)) for each in parts]
 
 

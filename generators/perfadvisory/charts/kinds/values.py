@@ -39,7 +39,7 @@ def before_after(findings: Findings, compared: Sequence[Comparison]) -> Chart:
     rows, place = _rows(advisory, bars)
     title = common.finding(lead)
     if len(advisory.variants) > 2 or along:
-        where = common.point(lead.settings) if along else ""
+        where = numbers.settings(lead.settings) if along else ""
         title += f" with {lead.variant.label}" * (len(advisory.variants) > 2) + (where and f" at {where}")
     return Chart(
         name=common.named("before-after", lead.scenario),
@@ -69,7 +69,7 @@ def values(findings: Findings, scenario: Scenario, samples: Sequence[Sample]) ->
     bars = [_Bar(scenario, advisory.baseline, sample, None) for sample in shown]
     rows, place = _rows(advisory, bars)
     top = max(shown, key=lambda sample: sample.mean)
-    at = f" at {common.point(top.settings)}" * along
+    at = f" at {numbers.settings(top.settings)}" * along
     return Chart(
         name=common.named("values", scenario),
         subject=common.subject(advisory),
@@ -187,7 +187,7 @@ def _rows(advisory: Advisory, bars: list[_Bar]) -> tuple[list[tuple[str, Row]], 
         # The subtitle names the kind, so "read latency p99" can be "read p99".
         short = names.operation(metric).replace(metric.kind, "") if len(operations) > 1 else ""
         name = " ".join(f"{short} {metric.statistic}".split()) or metric.name
-        return bar.scenario.label * (len(advisory.scenarios) > 1), common.point(bar.sample.settings), name
+        return bar.scenario.label * (len(advisory.scenarios) > 1), numbers.settings(bar.sample.settings), name
 
     described = list(map(parts, bars))
     varying = [index for index in range(3) if len({each[index] for each in described}) > 1]
