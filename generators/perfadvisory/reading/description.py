@@ -5,15 +5,25 @@ from itertools import pairwise
 from pathlib import Path
 
 from perfadvisory.faults import Faults, InputError, Place
-from perfadvisory.model import DEFAULT_TARGET, Advisory, Hardware, Kind, Revision, Scenario, Source, Variant
+from perfadvisory.model import (
+    DEFAULT_TARGET,
+    Advisory,
+    Hardware,
+    Kind,
+    Metric,
+    Revision,
+    Scenario,
+    Source,
+    Variant,
+)
 from perfadvisory.reading import limits
 from perfadvisory.reading.declared import DEFAULT, Declared
 from perfadvisory.reading.folders import NOTES_FILE, SETTINGS_FILE, result_files
 from perfadvisory.reading.messages import choose, listed, quote, refusal
-from perfadvisory.reading.metrics import split_name
+from perfadvisory.reading.metrics import metric_name, split_name
 from perfadvisory.reading.reported import read_reported
 from perfadvisory.reading.results import Results, read_results
-from perfadvisory.reading.schema import AdvisoryFile, ScenarioKeys, VariantKeys
+from perfadvisory.reading.schema import AdvisoryFile, ScenarioKeys, SourceKeys, VariantKeys
 from perfadvisory.reading.statements import parse_objective
 from perfadvisory.reading.text import CONTROL, key, read_text
 from perfadvisory.reading.toml import Document, read_toml
@@ -48,28 +58,14 @@ def read_folder(
     results = read_results(files, declared, faults)
     names = list(dict.fromkeys((*keys.scenarios, *results.sweeps))) or [DEFAULT]
     reported = read_reported(keys.reported, names, results, declared, faults)
-    for name in keys.scenarios:
-        if name not in results.sweeps and not faults and all(one.scenario != name for one in reported):
-            found = f"the scenario {quote(name)} has no results"
-            faults.add(document.at("scenarios", name), found, "add them, or remove the scenario")
-    sizing_metric, objective = None, None
-    metrics = {one.metric.name: one.metric for one in (*reported, *results.samples)}
-    if not faults:
-        for written in keys.metrics:
-            if split_name(written)[0] not in metrics:
-                found = f"the metric {quote(written)} has no results"
-                faults.add(document.at("metrics", written), found, choose(written, metrics))
-        if keys.sizing and keys.sizing.metric:
-            sizing_metric = keys.sizing.metric.lower()
-            sizing_metric = sizing_metric if sizing_metric in metrics else split_name(keys.sizing.metric)[0]
-            usable = [name for name, metric in metrics.items() if metric.kind in _SIZED_BY]
-            if sizing_metric not in usable:
-                found = f"{quote(keys.sizing.metric)} is not a metric that sizing can use"
-                faults.add(document.at("sizing", "metric"), found, choose(sizing_metric, usable))
-    if keys.sizing and keys.sizing.objective and (results.samples or not faults):
+    _check_used(keys, document, results, faults)
+    objective = None
+    if keys.sizing and keys.sizing.objective and results.metrics == {s.metric.name for s in results.samples}:
         with faults.gather():
             measured = (sample.metric for sample in results.samples)
             objective = parse_objective(keys.sizing.objective, measured, document.at("sizing", "objective"))
+    metrics = [*(sample.metric for sample in results.samples), *(one.metric for one in reported)]
+    sizing_metric = _sizing_metric(keys, document, metrics, results, faults)
 
     advisory = Advisory(
         id=id,
@@ -94,6 +90,34 @@ def read_folder(
     )
     _check_both_sides(advisory, document, faults)
     return advisory
+
+
+def _check_used(keys: AdvisoryFile, document: Document, results: Results, faults: Faults) -> None:
+    """A declared scenario without results is the mark of a lost file, and such a metric of a typing slip."""
+    stated = {(entry.scenario or "").casefold() for entry in keys.reported}
+    for name in keys.scenarios:
+        if name not in results.sweeps and not stated & {name.casefold(), ""}:
+            found = f"the scenario {quote(name)} has no results"
+            faults.add(document.at("scenarios", name), found, "add them, or remove the scenario")
+    metrics = results.metrics | {metric_name(entry.metric) for entry in keys.reported}
+    for written in keys.metrics:
+        if metric_name(written) not in metrics:
+            found = f"the metric {quote(written)} has no results"
+            faults.add(document.at("metrics", written), found, choose(written, sorted(metrics)))
+
+
+def _sizing_metric(
+    keys: AdvisoryFile, document: Document, metrics: list[Metric], results: Results, faults: Faults
+) -> str | None:
+    if not keys.sizing or not keys.sizing.metric:
+        return None
+    name = metric_name(keys.sizing.metric)
+    usable = dict.fromkeys(metric.name for metric in metrics if metric.kind in _SIZED_BY)
+    faulty = results.metrics - {metric.name for metric in metrics}
+    if name not in usable and name not in faulty:
+        found = f"{quote(keys.sizing.metric)} is not a metric that sizing can use"
+        faults.add(document.at("sizing", "metric"), found, choose(name, usable))
+    return name
 
 
 def _keys(folder: Path, files: list[Path], faults: Faults) -> tuple[AdvisoryFile, Document]:
@@ -126,7 +150,7 @@ def _declared(keys: AdvisoryFile, document: Document, faults: Faults) -> Declare
         for name in set(names) - set(_once(names)):
             found = f"{quote(name)} differs from another name only in letter case"
             faults.add(document.at(table, name), found, "give it a name of its own")
-    metrics = {split_name(name): own for name, own in keys.metrics.items()}
+    metrics = {split_name(name, unit_known=True): own for name, own in keys.metrics.items()}
     return Declared(
         at=document.at,
         baseline=keys.baseline,
@@ -174,8 +198,8 @@ def _revisions(keys: AdvisoryFile, document: Document, faults: Faults) -> tuple[
 
 
 def _source(keys: AdvisoryFile) -> Source | None:
-    own = keys.source
-    source = own and Source(own.publisher, tuple(own.authors), own.date, own.url)
+    own = keys.source or SourceKeys()
+    source = Source(own.publisher, tuple(own.authors), own.date, own.url)
     return None if source == Source() else source
 
 

@@ -4,7 +4,8 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from perfadvisory.faults import Faults, InputError
+from perfadvisory.faults import Faults
+from perfadvisory.model import Kind
 from perfadvisory.reading.baselines import PLAIN_NAMES
 from perfadvisory.reading.declared import Declared, spelled
 from perfadvisory.reading.messages import listed, quote, refusal
@@ -59,8 +60,11 @@ class Layout:
     constants: list[Column] = field(default_factory=list)
 
 
-def find_layout(table: Table, declared: Declared) -> Layout:
-    """Raises InputError unless every column has a meaning, is constant or is ignored."""
+def find_layout(table: Table, declared: Declared, faults: Faults | None = None) -> Layout:
+    """Raises InputError unless every column has a meaning, is constant or is ignored.
+
+    Given `faults`, it adds to them instead where the figures can still be checked.
+    """
     layout = Layout()
     rest = []
     sweeps = {declared.sweep, *declared.sweeps.values(), *SWEEPS} - set(declared.better)
@@ -89,7 +93,11 @@ def find_layout(table: Table, declared: Declared) -> Layout:
         ]
     rest = [column for column in rest if all(column is not m.column for m in layout.measured)]
     layout.constants = [column for column in rest if not column.varies]
-    _check(table, layout, [column for column in rest if column.varies], declared)
+    found = _faults(table, layout, [column for column in rest if column.varies], declared)
+    if faults is None or not layout.measured or ("sd" in roles and "n" not in roles):
+        found.raise_any()
+    else:
+        faults += found
     return layout
 
 
@@ -169,31 +177,23 @@ def _is_metric(column: Column, declared: Declared, has_unit: bool) -> bool:
     first = next(filter(None, column.cells), None)
     if first is None:
         return False
-    suffix = re.sub(r".*\d", "", first[:100]) if is_number(first) else ""
+    suffix = re.sub(r".*\d", "", first) if is_number(first) else ""
     unit = parse_unit(column.unit or suffix)
-    if not column.varies and not (has_unit or (len(column.cells) == 1 and (column.unit or suffix))):
-        # A constant is a fact about the set-up, unless it is plainly a result.
-        try:
-            describe(column.name, unit or implied_unit(column.name))
-        except MetricError:
-            return False
-        return bool(column.unit) or (column.numeric and not suffix)
+    try:
+        kind = describe(column.name, unit or implied_unit(column.name)).kind
+    except MetricError:
+        kind = None
+    if len(column.cells) > 1 and not column.varies:
+        # A constant is a fact about the set-up, such as a timed run's length, unless it is plainly a result.
+        return kind not in (None, Kind.ELAPSED, Kind.MEMORY) and (column.numeric or bool(unit))
     if not column.numeric:
         return bool(unit)
-    return bool(column.unit or unit or sounds_measured(column.name) or _describes(column.name)) or (
-        has_unit and column.name in ROLES["value"]
-    )
+    if kind or column.unit or unit or (has_unit and column.name in ROLES["value"]):
+        return True
+    return sounds_measured(column.name) and (column.varies or has_unit)
 
 
-def _describes(name: str) -> bool:
-    try:
-        describe(name, implied_unit(name))
-    except MetricError:
-        return False
-    return True
-
-
-def _check(table: Table, layout: Layout, unknown: list[Column], declared: Declared) -> None:
+def _faults(table: Table, layout: Layout, unknown: list[Column], declared: Declared) -> Faults:
     faults = Faults()
     roles = layout.roles
     if not layout.measured and not roles and not layout.settings and any(map(is_number, table.header)):
@@ -218,8 +218,7 @@ def _check(table: Table, layout: Layout, unknown: list[Column], declared: Declar
             "a standard deviation needs one column of means and a run count beside it",
             "use the columns variant,metric,unit,mean,sd,n",
         )
-    if faults:
-        raise InputError(*faults)
+    return faults
 
 
 def _meanings(column: Column, layout: Layout, declared: Declared) -> str:

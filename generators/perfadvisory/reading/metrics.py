@@ -18,8 +18,13 @@ _ERRORS = _words(
     "errors?|errs?|failed|fails?|failures?|timeouts?|timed out|aborts?|aborted|rejected|dropped|"
     "deadlocks?|non.?2xx|[45]xx"
 )
-_LATENCY = _words("latency|latencies|lat|rtt|ttfb|(?:response|service|request|query|transaction) times?")
-_ELAPSED = _words("elapsed|duration|runtime|wall|wallclock|(?:run|running|total|execution|real) time|^time")
+_LATENCY = _words(
+    "latency|latencies|lat|rtt|ttfb|time (?:per|to first)|"
+    "(?:response|service|request|req|query|transaction) (?:times?|duration)"
+)
+_ELAPSED = _words(
+    "elapsed|duration|runtime|wall|wallclock|(?:run|running|total|execution|real) time|^time$|time taken"
+)
 _THROUGHPUT = _words("throughput|tput|goodput|bandwidth")
 _CPU = _words("cpu")
 _MEMORY = _words("memory|mem|rss|heap|ram")
@@ -33,7 +38,7 @@ _WORK = _words(
 _DOUBTFUL = _words(
     "sd|stddev|stdev|std|stderr|deviation|variance|iqr|cv|ci|margin|standard error|change|diff|delta|"
     "speedup|slowdown|loss|drop|gain|reduction|saved|target|offered|requested|limit|think|sleep|interval|"
-    "warmup|uptime|between|until|budget|timestamp|no|without|error free"
+    "warmup|uptime|between|until|budget|timestamp|(?:no|without) (?:errors?|failures?)|error.free"
 )
 _SIDE_EFFECT = _words(
     "miss|misses|evictions?|evicted|faults?|switches|interrupts|syscalls|gc|retry|retries|retried|slow|"
@@ -46,7 +51,7 @@ _BAD_SHARE = _words("miss|misses")
 _PART_OF_CPU = _words(
     "client|driver|loadgen|generator|steal|iowait|wait|user|usr|sys|system|irq|softirq|gc|per"
 )
-_BACKGROUND = _words("gc|pause|lag|checkpoint|compaction")
+_BACKGROUND = _words("gc|pause|wait|lag|startup|recovery|checkpoint|compaction")
 
 _PERCENTILE = (
     r"p ?(?P<p>\d{1,6}(?:\.\d{1,4})?|99 9{1,3})|(?P<th>\d{1,3}(?:\.\d{1,4})?)"
@@ -75,7 +80,8 @@ def split_name(heading: str, *, unit_known: bool = False) -> tuple[str, str]:
     if (match := _BRACKETED.fullmatch(text)) and match["name"]:
         unit = match["unit"].strip().removeprefix("in ")
         if parse_unit(unit) or not (unit_known or _STATISTIC.fullmatch(key(unit))):
-            return key(f"{match['name']} {match['more'] or ''}"), unit
+            name, again = split_name(f"{match['name']} {match['more'] or ''}", unit_known=True)
+            return name, unit if not again or parse_unit(again) == parse_unit(unit) else f"{again} or {unit}"
     words = text.split()
     for start in range(1, len(words)):
         for end in range(len(words), start, -1)[:4]:
@@ -90,6 +96,11 @@ def split_name(heading: str, *, unit_known: bool = False) -> tuple[str, str]:
             elif _THROUGHPUT.search(name):
                 return f"{name} {after}".strip(), written
     return key(text), ""
+
+
+def metric_name(text: str) -> str:
+    """The name of the metric that a line of advisory.toml refers to."""
+    return split_name(text, unit_known=True)[0]
 
 
 @lru_cache(maxsize=4096)
@@ -121,7 +132,7 @@ def split_statistic(name: str) -> tuple[str, str]:
     rank = float(f"99.{digits[2:]}" if digits.isdigit() and digits.startswith("99") else digits)
     if rank > 100 or (match[0].endswith("%") and operation and not _LATENCY.search(operation)):
         return name, ""
-    return operation, {0: "min", 100: "max"}.get(rank, f"p{rank:g}")  # type: ignore[call-overload]
+    return operation, "min" if rank == 0 else "max" if rank == 100 else f"p{rank:g}"
 
 
 def _by_name(operation: str) -> Kind | None:
@@ -190,15 +201,17 @@ def _build(name: str, unit: Unit, symbol: str, better: Better | None) -> Metric:
 @lru_cache(maxsize=4096)
 def describe(name: str, unit: Unit, better: Better | None = None) -> Metric:
     """The metric of a name from `split_name`. CPU and error rates come out in %. Raises MetricError."""
-    if unit == NONE and not better and (example := _usual_unit(name)):
+    if unit == NONE and (example := _usual_unit(name)):
         raise MetricError("unit", example)
     return _build(name, unit, unit.symbol, better)
 
 
 def describe_reported(name: str, unit: Unit, better: Better | None = None) -> Metric:
     """The metric of a stated change, which needs no unit."""
-    if _by_name(name) is Kind.OVERHEAD and not _MEMORY.search(name) and not _PART_OF_CPU.search(name):
-        return Metric(name, "", Kind.OVERHEAD, "lower", name)
+    if _by_name(name) is Kind.OVERHEAD:
+        # The overhead of memory or storage says nothing about how much load a node can take.
+        of_work = re.fullmatch("(?:cpu |performance |total |runtime )?overhead", name)
+        return Metric(name, "", Kind.OVERHEAD if of_work else Kind.OTHER, "lower", name)
     return _build(name, unit if unit != NONE else parse_unit(_usual_unit(name)) or NONE, "", better)
 
 

@@ -10,6 +10,9 @@ from typing import NamedTuple
 from perfadvisory.model import Mark
 from perfadvisory.reading import limits
 
+# The separator of a sheet whose cells need none.
+WORKSHEET = ""
+
 _MARKS: dict[str, Mark] = {"": "", "~": "~", "≈": "~", "<": "<", "<=": "<", "≤": "<"}
 _MARKS |= {">": ">", ">=": ">", "≥": ">"}
 _CELL = re.compile(
@@ -78,12 +81,14 @@ class Notation:
         if sign == "." and self.separator == "," and not self._has_commas:
             return "."
         signs, lengths = self._decimal
+        if sign == "." and self.separator == WORKSHEET and "," in signs:
+            return None  # a true number beside numbers stored as text
         if signs:
             return next(iter(signs)) if len(signs) == 1 else None
         # Hundreds beside 1,497, and never 1497, suggest that the sign groups thousands.
         grouped = max(lengths, default=0) == 3
         if sign == ",":
-            return "." if grouped and self.separator in ",|" else None
+            return "." if grouped and self.separator in (",", "|") else None
         return None if grouped and self.separator == ";" else "."
 
     @cached_property
@@ -93,7 +98,9 @@ class Notation:
     def plain(self, cells: Sequence[str]) -> list[float] | None:
         """The quick way through a column of bare numbers in range. None if any cell needs `read`."""
         text = "".join(cells)
-        if _NOT_PLAIN.search(text):
+        if "," in text and "." not in text and self._settle(",") == ",":
+            cells, text = [cell.replace(",", ".") for cell in cells], text.replace(",", "")
+        if not text or _NOT_PLAIN.search(text):
             return None
         if "." in text and (self.separator == ";" or self._has_commas) and self._settle(".") != ".":
             return None
@@ -114,8 +121,8 @@ class Notation:
             decimal = digits[-4] if match["exponent"] else self._settle(digits[-4])
             if decimal is None:
                 raise NumberError(
-                    f"may mean {digits[:-4]}{digits[-3:]} or {digits[:-4]}.{digits[-3:]}0, "
-                    "and the file's other numbers do not settle it",
+                    f"may have a thousands separator or a decimal {'comma' if ',' in digits else 'point'}, "
+                    "and the file's other numbers do not settle which",
                     "save the file without thousands separators and with decimal points",
                 )
         else:

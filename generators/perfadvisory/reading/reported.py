@@ -51,7 +51,7 @@ def read_reported(
             variant = _pick(
                 "variant", entry.variant, results.variants[1:], declared.at("reported", index, "variant")
             )
-            name, unit = split_name(entry.metric)
+            name, unit = split_name(entry.metric, unit_known=True)
             metric = measured.get((scenario, name)) or _metric(name, unit, declared, index)
             one = parse_change(
                 entry.change, scenario, variant, metric, declared.at("reported", index, "change")

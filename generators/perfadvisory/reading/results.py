@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from perfadvisory.faults import Faults, InputError
-from perfadvisory.model import Sample, Settings
+from perfadvisory.model import Metric, Sample, Settings
 from perfadvisory.ordering import natural
 from perfadvisory.reading import limits
 from perfadvisory.reading.baselines import find_baseline
@@ -28,6 +28,7 @@ class Results:
     variants: list[str]  # the baseline comes first
     sweeps: dict[str, str | None]  # by measured scenario, in display order
     samples: list[Sample]
+    metrics: set[str]  # the name of each, even where a fault left it without samples
 
 
 def read_results(paths: Sequence[Path], declared: Declared, faults: Faults) -> Results:
@@ -52,7 +53,7 @@ def read_results(paths: Sequence[Path], declared: Declared, faults: Faults) -> R
             faults.add(declared.at("variants", variant), found, "add them, or remove the variant")
     compared = [variant for variant in variants if variant in measured]
 
-    results = Results(variants, {}, [])
+    results = Results(variants, {}, [], {one.metric for one in series if one.values})
     comparisons = 0
     for scenario in filter(by_scenario.__contains__, scenarios):
         filled = [one for one in by_scenario[scenario] if one.values]
@@ -82,20 +83,20 @@ def _read_series(paths: Sequence[Path], declared: Declared, faults: Faults) -> l
     for path in paths:
         with unreadable.gather():
             for table in read_tables(path, faults):
-                layout = find_layout(table, declared)
+                layout = find_layout(table, declared, unreadable)
                 read.append((table, layout, list(SeriesReader(table, layout, declared, faults))))
     if unreadable:
         raise InputError(*unreadable)
     if len(read) > 1:
-        _check_across_tables(read, declared, faults)
+        _check_constants(read, declared, faults)
     return [one for _, _, series in read for one in series]
 
 
-def _check_across_tables(
+def _check_constants(
     read: list[tuple[Table, Layout, list[Series]]], declared: Declared, faults: Faults
 ) -> None:
+    """Rows that differ in a column are not pooled, even if each file has one value in it."""
     constants: dict[tuple[str, str], tuple[str, Table]] = {}
-    unlabelled: dict[frozenset[object], Table] = {}
     for table, layout, series in read:
         for scenario in {one.scenario.casefold() for one in series}:
             for column in layout.constants:
@@ -105,14 +106,6 @@ def _check_across_tables(
                     faults.add(
                         table.place, f"the column {quote(column.heading)} differs from {other.place}", line
                     )
-        if not any(any(one.runs) or one.summary for one in series):
-            content = frozenset(
-                (one.scenario, frozenset(one.settings.items()), one.variant, one.metric, *sorted(one.values))
-                for one in series
-            )
-            if (other := unlabelled.setdefault(content, table)) is not table:
-                found = f"this table repeats the one at {other.place}"
-                faults.add(table.place, found, "remove the copy, or number the runs in a run column")
 
 
 def _respell(series: list[Series], role: str, declared: Iterable[str]) -> list[str]:
@@ -153,7 +146,7 @@ def _samples(
             series = [one for sides in points.values() for side in sides.values() for one in side]
             metrics.append(unify(series, baseline, declared))
     metrics.sort(key=display_order)
-    seen = {}
+    seen: dict[tuple[str, str], Metric] = {}
     for metric in metrics:
         if (twin := seen.setdefault((metric.operation, metric.statistic), metric)) is not metric:
             place = next(iter(next(iter(grid[metric.name].values())).values()))[0].place

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
-from perfadvisory.faults import Faults
+from perfadvisory.faults import Faults, Place
 from perfadvisory.model import Kind, Mark, Metric, Sample, Settings
 from perfadvisory.ordering import natural
 from perfadvisory.reading.declared import Declared
@@ -95,13 +95,20 @@ def pool(series: Sequence[Series], settings: Settings, metric: Metric, faults: F
         for one in series[1:]:
             found = f"{_what(one)} already has a row at {first.place}, and a summary cannot be pooled"
             faults.add(one.place, found, "give one row of mean, sd and n, or each run")
-        sd, n = first.summary or (0.0, 2)
-        return Sample(*key, first.values[0], sd, n, first.marks[0], place=first.place)
+        spread, n = first.summary or (0.0, 2)
+        return Sample(*key, first.values[0], spread, n, first.marks[0], place=first.place)
 
     runs = tuple(run for one in series for run in one.runs) if series[1:] else tuple(first.runs)
     values = [value for one in series for value in one.values] if series[1:] else first.values
     marks = [mark for one in series for mark in one.marks] if series[1:] else first.marks
     if not any(runs):
+        for one in series:
+            if one.table is not first.table:
+                faults.add(
+                    one.table.place,
+                    f"this table and the one at {first.table.place} have results for the same thing",
+                    "add a run column if they are repeats, or a scenario column if they are not",
+                )
         # Without labels nothing ties a run to a time or to another metric's run.
         order: Sequence[int] = sorted(range(len(runs)), key=lambda index: (values[index], marks[index]))
     elif (order := _run_order(runs)) == ():
@@ -140,7 +147,7 @@ def _what(series: Series) -> str:
 
 
 def _refuse_repeats(series: Sequence[Series], faults: Faults) -> None:
-    seen = {}
+    seen: dict[str, Place] = {}
     for one in series:
         for run, row in zip(one.runs, one.rows, strict=True):
             place = one.table.at(row)

@@ -12,19 +12,20 @@ _VALUE = (
 _NAME = r"(?:password|passwd|passphrase|pwd|secret|secret[-_]?(?:access[-_]?)?key|token|api[-_]?key)"
 _NAMES = ("passw", "passphrase", "pwd", "secret", "token", "key")
 # A word with a digit or a sign in it, which a sentence would not have after "password:".
-_ODD_WORD = r"(?=[^\s,;]*[a-z])(?=[^\s,;]*[0-9!@#^&+])[^\s,;]{6}"
+_ODD_WORD = r"(?![0-9.]{1,12}[a-zµ]{1,3}\b)(?=[^\s,;]{0,99}[a-z])(?=[^\s,;]{0,99}[0-9!@#^&+])[^\s,;]{6}"
 
 # What it is, the words without which it cannot occur, and its pattern in lower case.
 _SIGNS = [
     ("a private key", ("private key",), r"-----begin [a-z ]{0,30}private key"),
     ("a URL with a password", ("://",), rf"://[^\s/:@]{{0,100}}:{_VALUE}[^\s/@]{{0,200}}@"),
     ("a password or token", _NAMES, rf"{_NAME}={_VALUE}"),
-    ("a password or token", _NAMES, rf"""{_NAME}["']? *[=:] *(?=["']){_VALUE}"""),
+    ("a password or token", _NAMES, rf"""{_NAME}["']? *[=:] *(?=["']){_VALUE}[^\s"']{{3,200}}["']"""),
     ("a password or token", _NAMES, rf"{_NAME} *[=:] +(?={_VALUE}){_ODD_WORD}"),
+    ("a password", ("passw",), rf"(?m)^[ \t#]{{0,20}}passw(?:or)?d *[=:] *(?![\"']){_VALUE}[^\s.]{{3,200}}$"),
     (
         "a password on a command line",
         ("--",),
-        rf"--(?!no-|skip-|ask-)[a-z.-]{{0,30}}(?:{_NAME}|pass|authenticate)[ =](?={_VALUE})"
+        rf"--(?!no-|skip-|ask-)[a-z.-]{{0,30}}(?:{_NAME}|(?<=-)pass|authenticate)[ =](?={_VALUE})"
         r"(?!-|(?:flag|option|argument|switch|and|or|is|was|to|for|in|on|with)\b)",
     ),
     (

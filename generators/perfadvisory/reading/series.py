@@ -4,23 +4,20 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import repeat
-from typing import NamedTuple
 
-from perfadvisory import escape
 from perfadvisory.faults import Faults, Place
 from perfadvisory.model import Mark
 from perfadvisory.reading import limits
+from perfadvisory.reading.cells import Cells, Figures
 from perfadvisory.reading.declared import DEFAULT, Declared
-from perfadvisory.reading.layouts import Column, Layout, Measured
-from perfadvisory.reading.messages import ENOUGH, quote, refusal
+from perfadvisory.reading.layouts import Layout, Measured
+from perfadvisory.reading.messages import quote, refusal
 from perfadvisory.reading.metrics import split_name
-from perfadvisory.reading.numbers import Notation, NumberError
+from perfadvisory.reading.numbers import Notation
 from perfadvisory.reading.roles import SWEEPS
 from perfadvisory.reading.tables import Table
-from perfadvisory.reading.text import label
 from perfadvisory.reading.units import convert, parse_unit
 
-_TOTALS = {"total", "sum", "mean", "avg", "average", "median", "stddev", "stdev", "sd"}
 # No advisory within the limit on comparisons has more series, even with each written in two units.
 _MOST_SERIES = 4 * limits.COMPARISONS
 _FEWER = "split it into several advisories"
@@ -48,14 +45,6 @@ class Series:
         return self.table.at(self.rows[0] if self.rows else self.first_row)
 
 
-class _Figures(NamedTuple):
-    """A column of numbers. Only a column that has any marks, units or gaps pays for them."""
-
-    values: list[float]
-    marks: list[Mark] | None = None
-    units: list[str | None] | None = None  # None for an empty cell
-
-
 def too_many(place: Place) -> Exception:
     return refusal(place, f"the advisory has more than {limits.COMPARISONS:,} comparisons", _FEWER)
 
@@ -66,7 +55,7 @@ def check_variant_count(count: int, place: Place) -> None:
 
 
 class SeriesReader:
-    """Reads one table. A faulty cell is added to `faults`, and a stand-in takes its place."""
+    """Yields the series of one table, and adds its faults to `faults`."""
 
     def __init__(self, table: Table, layout: Layout, declared: Declared, faults: Faults) -> None:
         self.table, self.layout, self.declared, self.faults = table, layout, declared, faults
@@ -74,7 +63,8 @@ class SeriesReader:
         self.loads = [column for column in layout.settings if column.name in sweeps]
         figures = [measured.column for measured in layout.measured] + self.loads
         figures += [layout.roles["sd"]] if "sd" in layout.roles else []
-        self.notation = Notation([column.cells for column in figures], table.separator)
+        notation = Notation([column.cells for column in figures], table.separator)
+        self.cells = Cells(table, notation, declared, faults)
 
     def __iter__(self) -> Iterator[Series]:
         roles, declared, settings = self.layout.roles, self.declared, self.layout.settings
@@ -84,18 +74,21 @@ class SeriesReader:
             self._role("scenario", declared.scenarios[0] if len(declared.scenarios) == 1 else DEFAULT),
             self._role("variant", declared.variants[0] if len(declared.variants) == 1 else DEFAULT),
             self._role("metric", ""),
-            self._labels(roles["unit"]) if "unit" in roles else repeat(""),
-            *(self._loads(column) if column in self.loads else self._labels(column) for column in settings),
+            self.cells.labels(roles["unit"]) if "unit" in roles else repeat(""),
+            *(
+                self.cells.loads(column) if column in self.loads else self.cells.labels(column)
+                for column in settings
+            ),
         ]
         groups = defaultdict(list)
         for row, group in zip(range(len(self.table.lines)), zip(*keys, strict=False), strict=False):
             groups[group].append(row)
         if len(groups) * len(self.layout.measured) > _MOST_SERIES:
             raise too_many(self.table.place)
-        runs = self._runs()
+        runs = self.cells.runs(roles["run"]) if "run" in roles else None
         summaries = self._summaries()
         for measured in self.layout.measured:
-            figures = self._figures(measured.column)
+            figures = self.cells.figures(measured.column)
             for (scenario, variant, metric, unit, *point), rows in groups.items():
                 name, unit = self._metric(measured, metric, unit, rows[0])
                 for written, part in self._by_unit(figures, rows, summaries is not None):
@@ -118,93 +111,16 @@ class SeriesReader:
                         self._summary(summaries, part[0], written or unit) if summaries and part else None,
                     )
 
-    def _refuse(self, column: Column, wrong: dict[str, tuple[str, str]]) -> None:
-        """Add a fault for each row that holds one of the wrong cells."""
-        rows = (row for row, cell in enumerate(column.cells) if cell in wrong) if wrong else ()
-        for _, row in zip(range(ENOUGH), rows, strict=False):
-            cell = column.cells[row]
-            what = f"{quote(cell)} in the column" if cell else "the cell in the column"
-            self.faults.add(
-                self.table.at(row), f"{what} {quote(column.heading)} {wrong[cell][0]}", wrong[cell][1]
-            )
-
-    def _labels(self, column: Column, *, required: bool = False, no_totals: bool = False) -> list[str]:
-        cleaned, wrong = {}, {}
-        for cell in set(column.cells):
-            if cell.isdigit() and len(cell) < 20:
-                continue
-            try:
-                text = label(cell[1:] if cell[:1] == "'" and escape.spreadsheet(cell[1:]) == cell else cell)
-            except ValueError as error:
-                wrong[cell] = str(error), "write a label as one short line"
-                continue
-            if required and not text:
-                wrong[cell] = "is empty", "fill it in on every row"
-            elif no_totals and text.lower() in _TOTALS:
-                wrong[cell] = "looks like a summary of other rows", "remove the row, or choose another name"
-            elif text != cell:
-                cleaned[cell] = text
-        self._refuse(column, wrong)
-        return [cleaned.get(cell, cell) for cell in column.cells] if cleaned else column.cells
-
     def _role(self, role: str, default: str) -> "Sequence[str] | repeat[str]":
         column = self.layout.roles.get(role)
-        return self._labels(column, required=True, no_totals=role == "variant") if column else repeat(default)
-
-    def _runs(self) -> list[str] | None:
-        if "run" not in self.layout.roles:
-            return None
-        runs = self._labels(self.layout.roles["run"], no_totals=True)
-        # A spreadsheet turns run 1 into 1.0, and a script into 01.
-        odd = (run for run in set(runs) if run[:1] == "0" or run[-2:] == ".0")
-        same = {run: bare.lstrip("0") or "0" for run in odd if (bare := run.removesuffix(".0")).isdigit()}
-        return [same.get(run, run) for run in runs] if same else runs
-
-    def _loads(self, column: Column) -> list[str | float]:
-        loads: dict[str, str | float] = {"": ""}
-        wrong = {}
-        for cell in set(column.cells) - {""}:
-            try:
-                value, mark, unit = self.notation.read(cell)
-            except NumberError as error:
-                wrong[cell] = error.args[0], "write each load as a plain number"
-                continue
-            if mark or unit or not value:
-                wrong[cell] = "is not a load", "write each load as a plain number above zero"
-            else:
-                loads[cell] = value
-        declared_sweep = column.name == self.declared.sweep or column.name in self.declared.sweeps.values()
-        if wrong and not declared_sweep and (not column.varies or column.declared):
-            return list(self._labels(column))
-        self._refuse(column, wrong)
-        return [loads.get(cell, cell) for cell in column.cells]
-
-    def _figures(self, column: Column) -> _Figures:
-        if (values := self.notation.plain(column.cells)) is not None:
-            return _Figures(values)
-        read: dict[str, tuple[float, Mark, str | None]] = {"": (0.0, "", None)}
-        wrong: dict[str, tuple[str, str]] = {}
-        for cell in dict.fromkeys(filter(None, column.cells)):
-            try:
-                number = self.notation.read(cell)
-                if (
-                    number.unit
-                    and not parse_unit(number.unit)
-                    and number.unit not in self.declared.units.values()
-                ):
-                    raise NumberError("is not a number with a known unit", "write one such as 187 or 187 µs")
-                read[cell] = number
-            except NumberError as error:
-                wrong[cell] = error.args
-                if len(wrong) >= ENOUGH:
-                    break
-        self._refuse(column, wrong)
-        stand_in = next((number for number in read.values() if number[0]), (1.0, "", ""))
-        cells = [read.get(cell, stand_in) for cell in column.cells]
-        return _Figures([c[0] for c in cells], [c[1] for c in cells], [c[2] for c in cells])
+        return (
+            self.cells.labels(column, required=True, no_totals=role == "variant")
+            if column
+            else repeat(default)
+        )
 
     @staticmethod
-    def _by_unit(figures: _Figures, rows: list[int], singly: bool) -> list[tuple[str, list[int]]]:
+    def _by_unit(figures: Figures, rows: list[int], singly: bool) -> list[tuple[str, list[int]]]:
         """The rows that have a value, by the unit in their cell. Each summary row stands alone."""
         units = figures.units
         if singly:
@@ -232,11 +148,11 @@ class SeriesReader:
             self.faults.add(self.table.at(row), found, "state its unit once")
         return name, written[0] if written else ""
 
-    def _summaries(self) -> tuple[_Figures, _Figures] | None:
+    def _summaries(self) -> tuple[Figures, Figures] | None:
         roles = self.layout.roles
-        return (self._figures(roles["sd"]), self._figures(roles["n"])) if "sd" in roles else None
+        return (self.cells.figures(roles["sd"]), self.cells.figures(roles["n"])) if "sd" in roles else None
 
-    def _summary(self, summaries: tuple[_Figures, _Figures], row: int, unit: str) -> tuple[float, int] | None:
+    def _summary(self, summaries: tuple[Figures, Figures], row: int, unit: str) -> tuple[float, int] | None:
         (sd, sd_unit), (n, n_unit) = ((f.values[row], f.units[row] if f.units else "") for f in summaries)
         if not sd and ((n_unit is None and sd_unit is None) or n == 1):
             return None

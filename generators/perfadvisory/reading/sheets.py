@@ -12,6 +12,7 @@ from pathlib import Path
 from perfadvisory.faults import Place
 from perfadvisory.reading import limits
 from perfadvisory.reading.messages import refusal
+from perfadvisory.reading.numbers import WORKSHEET
 from perfadvisory.reading.text import read_text
 
 # A line number and the cells of that line, which may still have spaces around them.
@@ -32,7 +33,7 @@ class Sheet:
 
     path: str
     rows: Iterator[Row]
-    separator: str  # " " for aligned columns, "|" for Markdown, and a tab for a worksheet
+    separator: str  # " " for aligned columns, "|" for Markdown, or WORKSHEET
     title: str = ""  # the worksheet's name, or the Markdown heading above the table
     open_ended: bool = False  # the last line has no line end, as when a file is cut off
 
@@ -42,7 +43,7 @@ def read_sheets(path: Path, separator: str | None = None) -> list[Sheet]:
     if path.suffix.lower() == ".xlsx":
         from perfadvisory.reading.workbooks import worksheets
 
-        return [Sheet(str(path), iter(rows), "\t", title) for title, rows in worksheets(path)]
+        return [Sheet(str(path), iter(rows), WORKSHEET, title) for title, rows in worksheets(path)]
     text = read_text(path, limits.RESULT_BYTES)
     if text.count("\0", 0, 1000) > 3:
         raise refusal(Place(str(path)), "this is not a text file", "save it as CSV in UTF-8, or as .xlsx")

@@ -73,7 +73,8 @@ def to_table(sheet: Sheet, faults: Faults, header: Sequence[str] | None = None) 
     if top and _holds_units(top[0][1]):
         units = [*top.pop(0)[1], *[""] * width]
         names = [
-            f"{name} ({unit})" if unit.strip("-") else name for name, unit in zip(names, units, strict=False)
+            f"{name} ({unit.strip('()[]')})" if unit.strip("-") else name
+            for name, unit in zip(names, units, strict=False)
         ]
 
     before = len(faults)

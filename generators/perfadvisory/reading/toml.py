@@ -157,4 +157,4 @@ def _explain(problem: ErrorDetails, schema: type[Keys]) -> tuple[str, str]:
         wrong, remedy = problem["ctx"]["error"].args
         return f"{subject} {wrong}", remedy
     expected = _EXPECTED.get(kind) or problem["msg"].removeprefix("Input should be ").replace("'", '"')
-    return f"{subject} has the wrong kind of value", f"make it {expected}"
+    return f"{subject} is not allowed", f"make it {expected}"
