@@ -1,7 +1,7 @@
 // Search and filters for the advisory list. The state lives in the URL.
 
 const PAGE_SIZE = 50;
-const SEVERITIES = { high: "High", moderate: "Moderate", low: "Low", undetermined: "Undetermined", none: "No impact", unrated: "Not rated", withdrawn: "Withdrawn" };
+const SEVERITIES = { high: "High", moderate: "Moderate", low: "Low", undetermined: "Undetermined", none: "None", unrated: "Not rated", withdrawn: "Withdrawn" };
 const GRADES = { runs: "Repeated runs", summary: "Summary of runs", single: "Single values", reported: "Reported by the source" };
 
 const form = document.querySelector(".filter");
@@ -26,7 +26,7 @@ function card(entry) {
   const live = entry.status !== "withdrawn";
   const system = [entry.database, entry.versions.length < 3 && entry.versions.join(" to ")].filter(Boolean).join(" ");
   const meta = [entry.status === "draft" && "Draft", system, GRADES[entry.evidence], entry.updated];
-  const rating = SEVERITIES[severity(entry)] + (live && entry.provisional ? ", provisional" : "");
+  const rating = live ? entry.rating : SEVERITIES.withdrawn;
   return element("li", {},
     element("span", { className: `badge ${severity(entry)}` }, rating),
     element("div", {},

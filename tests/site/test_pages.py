@@ -151,7 +151,7 @@ def test_versions_are_in_order_and_an_upgrade_is_under_both(varied, varied_root)
 
 def test_the_matrix_tells_not_tested_from_no_impact(varied, varied_root):
     rows = text(varied_root, "matrix")
-    assert "RedisNot testedNo impactNot tested" in rows and "MySQLHighNot testedNo impact" in rows
+    assert "RedisNot testedNo impactNot tested" in rows and "MySQLHighNot testedImprovement" in rows
 
 
 def test_a_hardware_page_tells_only_what_was_measured_there(shipped, shipped_root):

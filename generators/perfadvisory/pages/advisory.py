@@ -196,4 +196,4 @@ def _home(chart: charts.Chart, parts: list[Section]) -> int:
         return -1
     own = [i for i, part in enumerate(parts) if chart.scenario and part.scenario == chart.scenario]
     named = [i for i, part in enumerate(parts) if part.anchor == chart.section]
-    return [*(own + named if chart.section == "results" else named + own), 0][0]
+    return [*(named + own if chart.section == "sizing" else own + named), 0][0]

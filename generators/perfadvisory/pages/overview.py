@@ -53,8 +53,7 @@ def _worst(entries: Iterable[Entry]) -> Entry | None:
 def _rating(brief: Brief | None) -> Record:
     if brief is None:
         return {"severity": "withdrawn", "rating": "Withdrawn"}
-    rating = brief["rating"].replace("None", "No impact")
-    return {"severity": brief["severity"] or "unrated", "rating": rating}
+    return {"severity": brief["severity"] or "unrated", "rating": brief["rating"]}
 
 
 def card(entry: Entry) -> Record:
@@ -170,7 +169,7 @@ class Overview:
         """A page that says what its advisories come to, and then lists them, worst first."""
         live = [entry for entry in entries if entry["status"] != "withdrawn"]
         counts = Counter(entry["severity"] for entry in live)
-        words = {"undetermined": "undetermined", "none": "with no impact", None: "not rated"}
+        words = {"undetermined": "undetermined", "none": "with no slowdown", None: "not rated"}
         parts = [f"{counts[s]:,} {words.get(s) or f'of {s} severity'}" for s in WORST_FIRST if counts[s]]
         parts += [f"{len(entries) - len(live):,} withdrawn"] * (len(live) < len(entries))
         total = numbers.count(len(entries), "advisory").replace("advisorys", "advisories")

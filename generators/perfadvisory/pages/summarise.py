@@ -7,7 +7,7 @@ from html import escape
 
 from perfadvisory import charts
 from perfadvisory.analysis import on_hardware
-from perfadvisory.findings import Findings
+from perfadvisory.findings import Comparison, Findings
 from perfadvisory.pages import facts
 from perfadvisory.pages.site import Site, advisory_address
 from perfadvisory.pages.sizing_tables import prediction_rows
@@ -19,10 +19,11 @@ _CODE = re.compile(r"\b\w{1,20}(?:[-.]\w{1,20}){2,8}")
 
 
 def _brief(findings: Findings) -> Brief:
+    gain = isinstance(findings.lead, Comparison) and findings.lead.better
     return Brief(
         severity=findings.severity,
         provisional=findings.provisional,
-        rating=names.severity(findings),
+        rating=names.severity(findings).replace("None", "Improvement" if gain else "No impact"),
         evidence=findings.evidence,
         headline=results.headline(findings),
         action=advice.advise(findings).action,
