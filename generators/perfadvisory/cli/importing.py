@@ -107,8 +107,8 @@ def import_results(
         )
     if not into:
         batch = collect(request)
-        saving.refuse_secrets(text := batch.csv(ids=False), request)
-        sys.stdout.write(text)
+        saving.refuse_secrets(batch.words, request)
+        sys.stdout.write(batch.csv(ids=False))
         _report(batch)
         return
     saved = saving.import_into(site, into, request, keys)

@@ -41,12 +41,14 @@ class Batch:
     metrics: dict[str, dict[str, str]] = field(default_factory=dict)  # those that have to be declared
     versions: dict[str, str] = field(default_factory=dict)  # of the database, by variant
     database: str = ""
+    names: set[str] = field(default_factory=set)  # every run label, metric and unit in the rows
     known: Counter[str] = field(default_factory=Counter)  # results that were there already, by file
     warnings: Faults = field(default_factory=Faults)
 
     def add_run(self, point: Point, label: str, run: Run, tool: Tool, ids: tuple[str, str]) -> None:
         rows = [f"{cell(label)},{cell(one.metric)},{cell(one.unit)},{one.value}" for one in run.figures]
         self.entries.append(Entry(point, rows, ids))
+        self.names.update([label], *(one[:2] for one in run.figures))
         if point.scenario not in self.scenarios:
             self.scenarios[point.scenario] = SetUp(run.load, run.workload, f"{tool.name} {run.tool_version}")
             self.metrics |= {one.metric: {"better": one.better} for one in run.figures if one.better}
@@ -57,6 +59,13 @@ class Batch:
     @property
     def settings(self) -> list[str]:
         return sorted({name for entry in self.entries for name, _ in entry.point.settings})
+
+    @property
+    def words(self) -> str:
+        """All the text in the rows, each piece once."""
+        points = {entry.point for entry in self.entries}
+        labels = (text for point in points for text in (*point[:2], *map("=".join, point.settings)))
+        return "\n".join({*self.names, *labels})
 
     @property
     def size(self) -> int:

@@ -9,8 +9,10 @@ from perfadvisory.importers.foreign import add_tables
 from perfadvisory.importers.ledger import Ledger
 from perfadvisory.importers.request import Request
 from perfadvisory.importers.runs import Tool
+from perfadvisory.importers.tools import TOOLS
 from perfadvisory.reading import limits
 from perfadvisory.reading.declared import DEFAULT
+from perfadvisory.reading.folders import RESULT_SUFFIXES
 from perfadvisory.reading.messages import capped, refusal
 from perfadvisory.reading.text import read_text
 
@@ -42,8 +44,15 @@ def collect(request: Request, ledger: Ledger | None = None) -> Batch:
         if (results or failed) and not file.asked_for:
             batch.warnings.add(Place(str(file.path)), "this is no output of a known tool", "it is left out")
             continue
-        with faults.gather():
+        try:
             add_tables(file.path, labels, request, target, batch)
+        except InputError as error:
+            faults += error.faults
+            if not request.only_tables and file.path.suffix.lower() not in RESULT_SUFFIXES:
+                found = "this is no output of a known tool, so it was read as a table"
+                faults.add(
+                    Place(str(file.path)), found, f"a log has to be the whole output of {', '.join(TOOLS)}"
+                )
     if request.skip_failed and (batch.entries or batch.known):
         for fault in failed:
             batch.warnings.add(fault.place, fault.found, "it is left out")

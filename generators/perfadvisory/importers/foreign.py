@@ -5,6 +5,7 @@ import shlex
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from perfadvisory.importers.placing import slug
 from perfadvisory.importers.request import Request
 from perfadvisory.importers.shaping import shaped_tables
 from perfadvisory.model import Metric
+from perfadvisory.reading.baselines import find_baseline
 from perfadvisory.reading.declared import DEFAULT, Declared, spelled
 from perfadvisory.reading.layouts import Layout, find_layout
 from perfadvisory.reading.messages import listed, quote, refusal
@@ -60,6 +62,7 @@ def add_tables(path: Path, labels: Mapping[str, str], request: Request, ledger: 
     for series, prefix in zip(found, _prefixes([title for title, _ in tables], found), strict=True):
         for one in series:
             _label(one, prefix, labels)
+            one.scenario, one.variant = ledger.spelling(one.scenario), ledger.spelling(one.variant)
     metrics = _settle_metrics([one for series in found for one in series], options, request, batch)
     for series, layout in zip(found, layouts, strict=True):
         _add(series, layout, metrics, labels, ledger, batch)
@@ -136,6 +139,9 @@ def _settle_metrics(
     groups = defaultdict(list)
     for one in series:
         groups[one.scenario, one.metric].append(one)
+    baseline = None
+    with suppress(InputError):  # it only chooses among units, and may come in a later import
+        baseline = find_baseline(sorted({one.variant for one in series}), options)
     metrics, faults = {}, Faults()
     for (scenario, name), group in groups.items():
         unit = options.units.get(name) or (request.unit if implied_unit(name) == NONE else "")
@@ -153,7 +159,7 @@ def _settle_metrics(
             options, units={name: unit}, better={name: request.better if "better" in keys else None}
         )
         with faults.gather():
-            metrics[scenario, name] = unify(group, request.baseline, declared)
+            metrics[scenario, name] = unify(group, baseline, declared)
         if keys:
             batch.metrics[name] = keys
     faults.raise_any()
@@ -178,9 +184,10 @@ def _add(
     points = defaultdict(list)
     for one in series:
         points[_point(one)].append(one)
-    # The id rests on the figures alone, so that a table that was saved or sorted again is still known.
+    # The id rests on figures and run labels, so that a table that was saved or sorted again is still known.
     figures = sorted(array("d", sorted(one.values)).tobytes() for one in series)
-    run_id = "r" + digest(b"".join([labels.get("run", "").encode(), *figures]))
+    runs = " ".join(sorted(set().union(*(one.runs for one in series))))
+    run_id = "r" + digest(b"".join([f"{workload} {runs}".encode(), *figures]))
     faults = Faults()
     for point, group in points.items():
         if (point, run_id) in ledger.run_ids:
@@ -206,6 +213,7 @@ def _add(
         for one in group:
             by_metric[metrics[one.scenario, one.metric]].append(one)
         for metric, parts in by_metric.items():
+            batch.names.update([metric.name, metric.unit], *(one.runs for one in parts))
             pool(parts, (), metric, faults)  # for its checks: repeated runs, and a file that was cut off
             batch.entries += [
                 Entry(point, _rows(one, metric), (str(workload), run_id), one.summary) for one in parts

@@ -9,7 +9,7 @@ from functools import lru_cache
 from perfadvisory.importers.runs import Run
 
 _NOT_DIGITS = bytes(set(range(256)) - set(b"0123456789."))
-_WORKLOAD_ID = re.compile(r"w(\w+)((?:_-?\d+\.\d+)*)-(\w*)")
+_WORKLOAD_ID = re.compile(r"w([\da-f]+)((?:_-?\d+\.\d+)*)-(\w*)")
 # Two real runs can agree in this many digits by chance.
 _FEW_DIGITS = 16
 

@@ -22,16 +22,23 @@ class Ledger:
     workloads: dict[str, dict[str, Workload]] = field(default_factory=dict)  # by scenario, then variant
     labels: dict[Point, set[str]] = field(default_factory=lambda: defaultdict(set))
     run_ids: set[tuple[Point, str]] = field(default_factory=set)
+    spellings: dict[str, str] = field(default_factory=dict)
     # About the files that were not imported: their run labels, and whether one names no scenario.
     reserved: set[str] = field(default_factory=set)
     unnamed_scenario: bool = False
     empty: bool = True
 
     def record(self, point: Point, labels: list[str], run_id: str, workload: Workload | None) -> None:
+        for name in point[:2]:
+            self.spelling(name)
         self.labels[point].update(labels)
         self.run_ids.add((point, run_id))
         if workload:
             self.workloads.setdefault(point.scenario, {}).setdefault(point.variant, workload)
+
+    def spelling(self, name: str) -> str:
+        """The first spelling of a scenario or variant. The reader takes no notice of letter case."""
+        return self.spellings.setdefault(name.casefold(), name)
 
     def free_label(self, point: Point, wanted: str) -> str:
         taken = self.labels[point]

@@ -1,5 +1,6 @@
 """From a tool's log to its runs, each with its labels."""
 
+import csv
 import json
 import math
 import re
@@ -16,7 +17,16 @@ from perfadvisory.reading.roles import SWEEPS
 
 _COLOURS = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
 # What reading raises when a document has another shape than the tool gives it.
-_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError, ParseError)
+_DAMAGE = (
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    ArithmeticError,
+    RecursionError,
+    ParseError,
+    csv.Error,
+)
 
 
 @dataclass(slots=True)
@@ -53,7 +63,7 @@ def read_log(path: Path, text: str, tool: Tool, failed: Faults, warnings: Faults
         if isinstance(found, Run):
             results.append(Result(found, tool, Place(name, line), run_digest(found, real_path)))
         else:
-            (warnings if found.false_start else failed).add(Place(name, line), found.found, found.remedy)
+            (warnings if found.only_warns else failed).add(Place(name, line), found.found, found.remedy)
     if not results and len(failed) == complaints:
         remedy = "import the whole output of a run that finished (progress lines are not results)"
         failed.add(Place(name), f"there is no {tool.name} summary here", remedy)

@@ -17,6 +17,7 @@ def place(results: Iterable[Result], ledger: Ledger, batch: Batch, *, across_wor
     occurrences: Counter[tuple[Point, str, str]] = Counter()
     for result in results:
         run, tool = result.run, result.tool
+        run.variant = ledger.spelling(run.variant)
         workload = Workload.of(run, tool.name)
         scenario = _scenario(result, workload, ledger, across_workloads or tool.runs_commands)
         earlier = ledger.workloads.get(scenario, {}).get(run.variant, workload)
@@ -42,7 +43,7 @@ def _scenario(result: Result, workload: Workload, ledger: Ledger, across_workloa
     """The scenario that has this workload already, or else the first name with room for it."""
     run = result.run
     room = ""
-    for name in _names(result.scenario, slug(run.test), slug(run.kind)):
+    for name in map(ledger.spelling, _names(result.scenario, slug(run.test), slug(run.kind))):
         variants = ledger.workloads.get(name)
         if not variants:
             return room or name

@@ -44,12 +44,12 @@ class Run:
 
 
 class Refusal(NamedTuple):
-    """A run that yields no figures. One that never got going does not spoil the rest of its file."""
+    """Why a run yields no figures. Some doubts, such as a false start, spoil nothing and only warn."""
 
     at: int
     found: str
     remedy: str = "mend the cause and run the benchmark again"
-    false_start: bool = False
+    only_warns: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -50,8 +50,7 @@ def import_into(site: Path, id: str, request: Request, keys: Mapping[str, Any]) 
         name = next(name for name in names if not (folder / name).exists())
         if batch.entries:
             files[name] = batch.csv(ids=True)
-        for text in files.values():
-            refuse_secrets(text, request)
+        refuse_secrets(f"{new}\n{batch.words}", request)
         _commit(files, folder, site / ".perfadvisory" / "import")
     return Saved(batch, folder / name if batch.entries else None, _to_do(folder, batch))
 

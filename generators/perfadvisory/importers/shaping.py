@@ -8,7 +8,6 @@ from pathlib import Path
 
 from perfadvisory.faults import Faults, Place
 from perfadvisory.importers.request import Request
-from perfadvisory.importers.tools import TOOLS
 from perfadvisory.reading.messages import choose, quote, refusal
 from perfadvisory.reading.metrics import split_name
 from perfadvisory.reading.numbers import is_number
@@ -30,9 +29,8 @@ def shaped_tables(path: Path, request: Request, faults: Faults) -> list[tuple[st
     for sheet in sheets:
         table = to_table(sheet, faults, request.header or None)
         tables += [(sheet.title, block) for block in (_blocks(table) if request.header else [table])]
-    if not any(is_number(cell) for _, table in tables for cells in table.columns for cell in cells[:1000]):
-        found = "this is neither a table of results nor the output of a known tool"
-        raise refusal(Place(str(path)), found, f"import a table, or the whole output of {', '.join(TOOLS)}")
+    if not tables:
+        raise refusal(Place(str(path)), "the file holds no table of results", "import one that does")
     if request.table:
         if request.table > len(tables):
             found = f"there is no table {request.table}"

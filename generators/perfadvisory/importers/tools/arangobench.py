@@ -17,6 +17,9 @@ def read(text: str) -> Iterator[Run | Refusal]:
         if not elapsed or not rate or "Printing fastest result" in result:
             yield runs.cut_off(at)
             continue
+        if "runs produced failures" in block and "request(s) failed" not in block:
+            yield Refusal(at, "requests failed, and their count is missing", "log standard error too")
+            continue
         operations = count(r"operations: (\d+)", block)
         failed = runs.share(count(r" (\d+) (?:arangob\w* )?request\(s\) failed", result), operations)
         figures = [runs.throughput(rate, "ops/s", failed), runs.error_rate(failed)]

@@ -14,7 +14,7 @@ _OLD_NAMES = {"Update only pgbench_accounts": "simple update", "SELECT only": "s
 def read(text: str) -> Iterator[Run | Refusal]:
     for at, before, block in runs.sections("transaction type: ", text):
         # What follows the summary before this one belongs to this run from its banner on.
-        before = re.split(rf"(?={_BANNER})|tps = ", before)[-1]
+        before = before[max(0, before.rfind("pgbench ("), before.rfind("tps = ")) :]
         block = re.split(_BANNER, block, maxsplit=1)[0]
         if re.search(r"lient \d+ (script \d+ )?aborted", before) or "Run was aborted" in block:
             yield Refusal(at, "clients aborted, so the results are incomplete")

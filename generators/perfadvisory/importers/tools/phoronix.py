@@ -45,7 +45,7 @@ def read(text: str) -> Iterator[Run | Refusal]:
             variant = _REPEAT.sub("", name)
             samples = _text(entry, "RawString") or _text(entry, "Value")
             if not _text(entry, "Value"):
-                yield Refusal(0, f"{name} has no result for {title}", "it is left out", false_start=True)
+                yield Refusal(0, f"{name} has no result for {title}", "it is left out", only_warns=True)
                 continue
             for value in samples.split(":"):
                 evidence = f"{_text(system, 'TimeStamp')} {name} {samples}"

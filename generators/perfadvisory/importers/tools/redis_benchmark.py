@@ -1,5 +1,6 @@
 """redis-benchmark and valkey-benchmark: the full report, -q and --csv."""
 
+import csv
 import re
 from collections.abc import Iterator
 
@@ -7,7 +8,8 @@ from perfadvisory.importers import runs
 from perfadvisory.importers.runs import NUMBER, Refusal, Run, Tool, find
 
 # A title is not escaped, so a CSV row is read from its right end.
-_CSV = re.compile(rf'"(.*?)"((?:,"{NUMBER}"){{7}}|,"{NUMBER}")')
+_CSV = re.compile(rf'"(.*?)"((?:,"{NUMBER}"){{7}}|(?<!\.\d\d")(?<!\.\d\d\d"),"\d+\.\d\d")')
+_HEADER = r'rps"? *([,;\t]) *"?avg_latency_ms'
 _QUIET = re.compile(rf"(.*): ({NUMBER}) requests per second(?:, p50=({NUMBER}) msec)?")
 _SUMMARY = re.compile(r"avg +min +p50 +p95 +p99 +max\s+((?:[\d.]+[ \t]+){5}\d+\.\d{3})")
 _STATISTICS = ("avg", "min", "p50", "p95", "p99", "max")
@@ -59,7 +61,7 @@ def _reports(text: str) -> Iterator[Run | Refusal]:
 
 
 def _lines(text: str) -> Iterator[Run | Refusal]:
-    at = 0
+    at, separator = 0, find(_HEADER, text)
     for line in text.split("\n"):
         if line.rstrip().endswith('"') and (row := _CSV.fullmatch(line.strip())):
             rate, *latencies = row[2].replace('"', "").split(",")[1:]
@@ -68,18 +70,34 @@ def _lines(text: str) -> Iterator[Run | Refusal]:
             run = _run(at, row[1], row[2], {"p50": row[3]} if row[3] else {})
             run.figures = [figure._replace(main=True) for figure in run.figures]
             yield run
-        elif " requests per second" in line or (line.startswith('"') and not line.startswith('"test",')):
-            yield Refusal(
-                at, "this result is cut off or is no number", "import the whole log of a longer run"
-            )
+        elif (
+            separator and line.count(separator) >= 7 and re.search(r"\d", line) and "_latency_ms" not in line
+        ):
+            yield _saved_row(at, line, separator)
+        elif " requests per second" in line or re.match(r'\s*"(?!test"|").*","\d', line):
+            yield _unreadable(at)
         at += len(line) + 1
+
+
+def _saved_row(at: int, line: str, separator: str) -> Run | Refusal:
+    """A row as a spreadsheet saves it again."""
+    title, *cells = (cell.strip() for cell in next(csv.reader([line.strip()], delimiter=separator)))
+    figures = [cell if separator == "," else cell.replace(",", ".") for cell in cells[:7]]
+    # The rate has two decimals, so three would be thousands.
+    if line.count('"') % 2 or not re.fullmatch(rf"\d+(\.\d\d?)?( {NUMBER}){{6}}", " ".join(figures)):
+        return _unreadable(at)
+    return _run(at, title, figures[0], dict(zip(_STATISTICS, figures[1:], strict=True)))
+
+
+def _unreadable(at: int) -> Refusal:
+    return Refusal(at, "this result is cut off or is no number", "import the output as the tool wrote it")
 
 
 def _run(at: int, title: str, rate: str, latencies: dict[str, str]) -> Run:
     figures = [runs.throughput(rate, "req/s")]
     figures += [runs.latency(name, value, "ms") for name, value in latencies.items() if name != "min"]
     run = Run(at, figures, " ".join([rate, *latencies.values()]), load="max")
-    title = title.replace("PING_BULK", "PING_MBULK")
+    title = title.strip().replace("PING_BULK", "PING_MBULK")
     if known := _BUILT_IN.fullmatch(title):
         run.test = known[1].lower() + ("-for-lrange" if "needed" in title else "")
         run.workload = title
@@ -92,7 +110,7 @@ def _run(at: int, title: str, rate: str, latencies: dict[str, str]) -> Run:
 _MARKS = (
     r" requests completed in [\d.]+ seconds",
     r": (?:[\d.]+|inf) requests per second(?:, p50|\s*\n)",
-    '"test","rps"',
+    _HEADER,
     r'\A\s*(?:[^"\n]*\n){0,5}"[^\n]+","\d+\.\d\d"(?:,"\d+\.\d{3}"){0,6}\s*\n',
     "Could not connect to Redis",
 )

@@ -32,7 +32,7 @@ def read(text: str) -> Iterator[Run | Refusal]:
             options = latest[:2000].partition("Threads started")[0]
         if len(false_starts) > 1:
             found = f"{len(false_starts) - 1} of the runs before this one printed no summary"
-            yield Refusal(summary.start(), found, "they are left out", false_start=True)
+            yield Refusal(summary.start(), found, "they are left out", only_warns=True)
         end = summary.end()
         # A checkpoint is an interval of a run, and the final summary covers the time after the last.
         if "Checkpoint report" not in latest:
@@ -40,7 +40,9 @@ def read(text: str) -> Iterator[Run | Refusal]:
     if "total number of events" in text[end:]:
         yield runs.cut_off(text.index("total number of events", end))
     elif end and _START in text[end:]:
-        yield Refusal(text.index(_START, end), "this run printed no summary", "it is left out", True)
+        yield Refusal(
+            text.index(_START, end), "this run printed no summary", "it is left out", only_warns=True
+        )
 
 
 def _run(summary: re.Match[str], totals: str, options: str, version: str) -> Run | Refusal:

@@ -16,7 +16,7 @@ def read(text: str) -> Iterator[Run | Refusal]:
         if "Thread Stats" in block:
             yield _run(at, block)
         elif "Thread Stats" in text:
-            yield Refusal(at, "this run printed no summary", "it is left out", false_start=True)
+            yield Refusal(at, "this run printed no summary", "it is left out", only_warns=True)
 
 
 def _run(at: int, block: str) -> Run | Refusal:

@@ -9,7 +9,9 @@ from perfadvisory.importers.runs import NUMBER, Refusal, Run, Tool
 
 # Histogram buckets and time series, which can fill most of a log, never match.
 _TEXT = re.compile(rf"\], *([A-Za-z][^,\n]*|[\d.]+(?:th|st|nd|rd)?Percentile[^,\n]*), *({NUMBER})")
-_JSON = re.compile(rf'"metric"\s*:\s*"([^"]*)",\s*"measurement"\s*:\s*"([^"]*)",\s*"value"\s*:\s*({NUMBER})')
+_JSON = re.compile(
+    rf'"metric"\s*:\s*"([^"]*)",\s*"measurement"\s*:\s*"([^"]*)",\s*"value"\s*:\s*({NUMBER})\s*}}'
+)
 _LATENCY = re.compile(r"(Average|Max|[\d.]+)(?:th|st|nd|rd)?(?:Percentile)?Latency\((us|ms)\)")
 _COMMAND = r"(?:Command line:|ycsb(?:\.sh|\.bat)? (?=run |load ))(.*(?:\\\n.*)*)"
 _WORKLOAD = re.compile(
@@ -32,9 +34,12 @@ def read(text: str) -> Iterator[Run | Refusal]:
             yield Refusal(at, found, "import the whole logs")
             return
         summaries[-1][1][section][name] = value
+    last_line = text[-200:].rstrip().rpartition("\n")[2].strip()
+    if summaries and re.fullmatch(r"\[[A-Z-]*(\](,[^,]*,?)?)?", last_line):
+        yield runs.cut_off(summaries.pop()[0])
     previous = 0
     for at, summary in summaries:
-        yield _run(at, summary, text[previous:at])
+        yield from _run(at, summary, text[previous:at])
         previous = at
 
 
@@ -48,21 +53,24 @@ def _rows(text: str) -> Iterator[tuple[int, str, str, str]]:
             yield row.start(), section, row[1], row[2]
 
 
-def _run(at: int, summary: Summary, before: str) -> Run | Refusal:
+def _run(at: int, summary: Summary, before: str) -> Iterator[Run | Refusal]:
     rate = summary["OVERALL"].get("Throughput(ops/sec)")
     sections = {name: rows for name, rows in summary.items() if not _NOT_WORK.match(name)}
     # Only calls to the database have return codes. Other sections time the same calls again.
     calls = {name: _returns(rows) for name, rows in sections.items() if any("Return=" in key for key in rows)}
-    plain = {name: rows for name, rows in sections.items() if name.isalpha()}
-    if calls and not plain.keys() <= calls.keys():
-        return runs.cut_off(at)
-    calls = calls or {name: _counts(rows, sections.get(f"{name}-FAILED", {})) for name, rows in plain.items()}
+    if not rate or not calls or any(name.isalpha() and name not in calls for name in sections):
+        yield runs.cut_off(at)
+        return
     counts = {name.lower(): good + bad for name, (good, bad) in calls.items()}
     total = sum(counts.values())
-    if not rate or not calls:
-        return runs.cut_off(at)
-    if total < float(rate) * float(summary["OVERALL"].get("RunTime(ms)", 0)) / 1000 * 2 / 3:
-        return runs.cut_off(at)
+    expected = float(rate) * float(summary["OVERALL"].get("RunTime(ms)", 0)) / 1000
+    if total < expected * 2 / 3:
+        yield runs.cut_off(at)
+        return
+    if total < expected * 0.999:
+        # Some workloads do not time every operation that they count.
+        found = f"the summary lists only {total / expected:.1%} of the run's operations"
+        yield Refusal(at, found, "check that the log is whole", only_warns=True)
     failed = runs.share(sum(bad for _, bad in calls.values()), total)
     figures = [runs.throughput(rate, "ops/s", failed), runs.error_rate(failed)]
     for name, rows in sections.items():
@@ -81,7 +89,7 @@ def _run(at: int, summary: Summary, before: str) -> Run | Refusal:
             rate=runs.last(r"(?:-target +|\starget=)(\d+)", command),
         )
         run.load = "fixed" if "rate" in run.settings else "max"
-    return run
+    yield run
 
 
 def _returns(rows: dict[str, str]) -> tuple[float, float]:
@@ -91,10 +99,6 @@ def _returns(rows: dict[str, str]) -> tuple[float, float]:
     bad = sum(codes.values())
     # A log that was cut inside its last number still has the right count of operations above it.
     return max(good, float(rows.get("Operations", 0)) - bad) if good else 0, bad
-
-
-def _counts(good: dict[str, str], bad: dict[str, str]) -> tuple[float, float]:
-    return float(good.get("Operations", 0)), float(bad.get("Operations", 0))
 
 
 def _latencies(operation: str, rows: dict[str, str]) -> Iterator[runs.Figure]:
