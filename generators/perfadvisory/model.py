@@ -35,6 +35,10 @@ class Kind(StrEnum):
     OVERHEAD = "overhead"  # only ever reported
     OTHER = "other"
 
+    @property
+    def counts_errors(self) -> bool:
+        return self in (Kind.ERROR_RATE, Kind.ERRORS)
+
 
 @dataclass(frozen=True, slots=True)
 class Metric:

@@ -60,7 +60,7 @@ def test_a_fleet_lists_matches_and_clusters_without_evidence(site):
 
 def test_unrelated_changes_and_worst_cases_are_never_added_up(site):
     totals = {each["change"]: each["nodes_to_add"] for each in size(site, "--fleet", "fleet.csv")["totals"]}
-    assert totals == {"noisy": 0, "patch": 8, "patch-again": 6, "tls": 15}
+    assert totals == {"noisy": None, "patch": 8, "patch-again": 6, "tls": 15}
     (total,) = size(site, "--fleet", "fleet.csv", "--topic", "kernel")["totals"]
     assert (total["nodes_to_add"], total["nodes_already_short"], total["clusters_without_count"]) == (8, 3, 2)
 

@@ -95,7 +95,7 @@ def _judge(result: Comparison, adjusted: float, threshold: float, tests: int) ->
 
 def _errors_rose(result: Comparison) -> bool:
     """A large rise counts even when the runs are too erratic to prove it, as failing runs often are."""
-    if result.metric.kind not in (Kind.ERROR_RATE, Kind.ERRORS) or result.direction != "worse":
+    if not result.metric.kind.counts_errors or result.direction != "worse":
         return False
     doubled = result.candidate.mean >= 2 * result.baseline.mean
     a_point = result.metric.kind is Kind.ERROR_RATE and reaches(result.difference, HIGH_ERROR_POINTS)

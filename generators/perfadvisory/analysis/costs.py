@@ -9,22 +9,19 @@ from perfadvisory.analysis.gauges import candidates
 from perfadvisory.findings import Comparison, Cost, Gap, GapReason, Standing, Statement
 from perfadvisory.model import Advisory, Kind, Sample, Scenario, Variant
 
-_ERRORS = (Kind.ERROR_RATE, Kind.ERRORS)
-
 
 def size(
     advisory: Advisory, comparisons: list[Comparison], statements: list[Statement]
 ) -> tuple[list[Cost], list[Gap]]:
     failing = {(c.scenario.id, c.variant.id) for c in comparisons if c.errors_rose} | {
-        (s.scenario.id, s.variant.id)
-        for s in statements
-        if s.reported.metric.kind in _ERRORS and s.direction == "worse"
+        (s.scenario.id, s.variant.id) for s in statements if s.metric.kind.counts_errors and s.worse
     }
     samples = sweeps.by_scenario(advisory)
+    tests = max(1, sum(each.p is not None for each in comparisons))
     outcomes = [
         Gap(scenario, variant, "errors rose")
         if (scenario.id, variant.id) in failing
-        else _outcome(advisory, scenario, variant, samples[scenario.id])
+        else _outcome(advisory, scenario, variant, samples[scenario.id], tests)
         for scenario in advisory.scenarios
         for variant in advisory.variants[1:]
     ]
@@ -47,7 +44,9 @@ def _upper_end(cost: Cost) -> tuple[float, float]:
     return math.inf if cost.planning is None else cost.planning, cost.ratio
 
 
-def _outcome(advisory: Advisory, scenario: Scenario, variant: Variant, samples: list[Sample]) -> Cost | Gap:
+def _outcome(
+    advisory: Advisory, scenario: Scenario, variant: Variant, samples: list[Sample], tests: int
+) -> Cost | Gap:
     samples = [sample for sample in samples if sample.variant in (advisory.baseline.id, variant.id)]
     reported = [r for r in advisory.reported if (r.scenario, r.variant) == (scenario.id, variant.id)]
     metrics = list(dict.fromkeys(sample.metric for sample in samples))
@@ -77,7 +76,7 @@ def _outcome(advisory: Advisory, scenario: Scenario, variant: Variant, samples: 
         found = [
             estimates.stated(r, basis) for r in chosen if (basis := estimates.basis_of(r, scenario.load))
         ]
-    if cost := worst(_plan(advisory, scenario, variant, estimate) for estimate in found if estimate):
+    if cost := worst(_plan(advisory, scenario, variant, estimate, tests) for estimate in found if estimate):
         return cost
 
     kinds = {kind for kind, found in options.items() if found} | {r.metric.kind for r in reported}
@@ -93,7 +92,7 @@ def _outcome(advisory: Advisory, scenario: Scenario, variant: Variant, samples: 
     return Gap(scenario, variant, reason)
 
 
-def _plan(advisory: Advisory, scenario: Scenario, variant: Variant, estimate: Estimate) -> Cost:
+def _plan(advisory: Advisory, scenario: Scenario, variant: Variant, estimate: Estimate, tests: int) -> Cost:
     baseline, limit = advisory.baseline, advisory.threshold / 100
     nodes_before, nodes_after = baseline.nodes or scenario.nodes, variant.nodes or scenario.nodes
     factor = nodes_after / nodes_before if nodes_before and nodes_after else 1.0
@@ -115,7 +114,7 @@ def _plan(advisory: Advisory, scenario: Scenario, variant: Variant, estimate: Es
     if standing == "unsettled" and estimate.sides:
         before, after = estimate.sides
         scaled = statistics.Summary(after.mean * factor, after.sd * factor, after.n)
-        runs = statistics.runs_to_settle(before, scaled, before.mean * limit)
+        runs = statistics.runs_to_settle(before, scaled, before.mean * limit, tests)
     return Cost(
         scenario=scenario,
         variant=variant,

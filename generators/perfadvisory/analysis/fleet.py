@@ -40,7 +40,7 @@ class Total:
     clusters: int
     clusters_without_count: int
     clusters_unmatched: int  # counted, though their version or hardware differs from what was tested
-    nodes_to_add: int
+    nodes_to_add: int | None  # None if no cluster has a count
     nodes_for_change: int
     nodes_already_short: int
     added_cost: float | None  # None unless every added node has a price
@@ -108,7 +108,7 @@ def _total(change: str, clusters: list[list[Line]]) -> Total:
         clusters=len(clusters),
         clusters_without_count=len(clusters) - len(counted),
         clusters_unmatched=sum(not (line.version_match and line.hardware_match) for line in counted),
-        nodes_to_add=sum(line.added or 0 for line in counted),
+        nodes_to_add=sum(line.added or 0 for line in counted) if counted else None,
         nodes_for_change=sum(each.nodes_for_change or 0 for each in plans),
         nodes_already_short=sum(each.nodes_already_short or 0 for each in plans),
         added_cost=None if None in costs or not costs else sum(filter(None, costs)),

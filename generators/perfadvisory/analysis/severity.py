@@ -55,7 +55,7 @@ def _prominence(result: Result) -> tuple[bool, int, bool, bool, bool, float]:
     """Among results of one severity: the surest first, then the one that speaks for the whole load."""
     metric = result.metric
     size = abs(result.change_pct or 0)
-    errors = metric.kind in (Kind.ERROR_RATE, Kind.ERRORS) and result.direction == "worse"
+    errors = metric.kind.counts_errors and result.direction == "worse"
     capacity = metric.kind in (Kind.THROUGHPUT, Kind.ELAPSED)
     certainty = _CERTAINTY.get(result.verdict or "", 0)
     told = result.direction is not None and result.verdict != "inconclusive"

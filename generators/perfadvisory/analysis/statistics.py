@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from scipy.special import ndtri, stdtr, stdtrit
+from scipy.special import stdtr, stdtrit
 
 ALPHA = 0.05
 POWER = 0.8
@@ -84,8 +84,14 @@ def runs_to_settle(before: Summary, after: Summary, threshold: float, tests: int
         if difference >= threshold
         else (max(threshold - difference, threshold / 2), ALPHA)
     )
-    z = float(ndtri(1 - alpha / 2))
-    spread = min((z + float(ndtri(POWER))) * math.hypot(before.sd, after.sd) / distance, 1e6)
-    runs = max(math.ceil(spread * spread + z * z / 4), min(before.n, after.n) + 1)
+    spread = min(math.hypot(before.sd, after.sd) / distance, 1e6)
+
+    def needed(freedom: float) -> float:
+        return (float(stdtrit(freedom, 1 - alpha / 2) + stdtrit(freedom, POWER)) * spread) ** 2
+
+    # Few runs widen the t distribution, so count up from what a normal one would need.
+    runs = max(math.ceil(needed(1e9)), min(before.n, after.n) + 1)
+    while runs < 100 and runs < needed(_freedom(before.sd, runs, after.sd, runs)):
+        runs += 1
     step: int = 10 ** max(0, len(str(runs)) - 2)
     return math.ceil(runs / step) * step

@@ -128,7 +128,7 @@ def fleet_sections(lines: Sequence[Line], totals: Sequence[Total]) -> list[Secti
             "Clusters": _figure(total.clusters),
             "Without a count": _figure(total.clusters_without_count),
             "Counted without a match": _figure(total.clusters_unmatched),
-            "Nodes to add": _figure(total.nodes_to_add) if counted else "unknown",
+            "Nodes to add": _figure(total.nodes_to_add) or "unknown",
             "For the change": _figure(total.nodes_for_change) if counted else "",
             "Already short": _figure(total.nodes_already_short) if counted else "",
             "Cost": _figure(total.added_cost) if priced else "",

@@ -48,9 +48,14 @@ def _results(findings: Findings) -> Iterator[Section]:
     alone = _grouped(((s.scenario, s) for s in advisory.samples if len(advisory.variants) == 1), together)
 
     def blocks(key: str) -> Iterator[Block]:
+        errors = [each for each in compared[key] if each.metric.kind.counts_errors]
+        clean = bool(errors) and not any(each.baseline.mean or each.candidate.mean for each in errors)
+        shown = [each for each in compared[key] if not (clean and each.metric.kind.counts_errors)]
         for latency in (False, True):
-            if chosen := [each for each in compared[key] if (each.metric.kind is Kind.LATENCY) == latency]:
+            if chosen := [each for each in shown if (each.metric.kind is Kind.LATENCY) == latency]:
                 yield tables.comparisons(findings, chosen, scenarios=many)
+        if clean:
+            yield "No variant recorded any errors."
         if alone[key]:
             yield tables.samples(findings, alone[key], scenarios=many)
         if stated[key]:
@@ -118,7 +123,7 @@ def _scaling(findings: Findings) -> Iterator[Section]:
     if curves:
         blocks: list[Block] = [scaling.story(findings, curve) for curve in curves if len(curves) <= MOST_TOLD]
         blocks.append(tables.curves(findings, curves))
-        if any(curve.r_squared is not None for curve in curves):
+        if any(curve.fit for curve in curves):
             blocks.append(scaling.LAW)
         blocks += [scaling.node_limit(findings, limit) for limit in findings.node_limits[:MOST_TOLD]]
         for curve in [curve for curve in curves if curve.sweep == "nodes"][:MOST_TOLD]:

@@ -51,7 +51,7 @@ def where(advisory: Advisory, scenario: Scenario, variant: Variant | None, setti
         variant.label if variant and len(advisory.variants) > 2 else "",
         numbers.settings(settings),
     )
-    return ", ".join(filter(None, parts))
+    return f"At {parts[2]}" if parts[2] and not any(parts[:2]) else ", ".join(filter(None, parts))
 
 
 def placed(place: str, clause: str) -> str:
