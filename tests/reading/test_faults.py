@@ -103,6 +103,7 @@ CASES = {
         {"r.csv": "scenario,tps\na\x1b[0m,5\n"},
         'r.csv:2: "a\ufffd[0m" in the column "scenario" has a line break or a control character',
     ),
+    "no header": ({"r.csv": "3.10 1 1 8649.4\n3.10 2 1 8553.6\n"}, "r.csv:1: the table has no header"),
     "no results": ({}, "advisory.toml:1: the advisory has no results"),
     "unknown keys": (
         {
@@ -119,7 +120,8 @@ CASES = {
     "wrong values": (
         {
             "r.csv": GOOD,
-            "advisory.toml": 'title = "T"\nload = "full"\nthreshold = nan\nnodes = 0\n[source]\nurl = "javascript:x"\n',
+            "advisory.toml": 'title = "T"\nload = "full"\nthreshold = nan\n'
+            'nodes = 0\n[source]\nurl = "javascript:x"\n',
         },
         'advisory.toml:1: the key "database" is missing',
         'advisory.toml:2: "load" = "full" is not allowed; make it "max" or "fixed"',

@@ -1,7 +1,7 @@
 """The columns of one table as labels, loads and figures."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import filterfalse, repeat
 from typing import NamedTuple
 
 from perfadvisory import escape
@@ -93,12 +93,24 @@ class Cells:
     def figures(self, column: Column) -> Figures:
         if (values := self.notation.plain(column.cells)) is not None:
             return Figures(values)
-        read: dict[str, tuple[float, Mark, str | None]] = {"": (0.0, "", None)}
         # A few marks or gaps must not slow down a long column of bare numbers.
-        bare = [cell for cell in column.cells if cell[:1].isdigit() and cell[-1].isdigit()]
-        read.update(zip(bare, zip(self.notation.plain(bare) or (), repeat(""), repeat("")), strict=False))
+        odd = {cell for cell in column.cells if not (cell[:1].isdigit() and cell[-1].isdigit())}
+        values = self.notation.plain(["0" if cell in odd else cell for cell in column.cells])
+        if values is None:
+            values, odd = [0.0] * len(column.cells), set(column.cells)
+        rows = [row for row, cell in enumerate(column.cells) if cell in odd]
+        read = self._numbers(column, (column.cells[row] for row in rows))
+        stand_in = next((number for number in read.values() if number[0]), (1.0, "", ""))
+        marks: list[Mark] = [""] * len(values)
+        units: list[str | None] = [""] * len(values)
+        for row in rows:
+            values[row], marks[row], units[row] = read.get(column.cells[row], stand_in)
+        return Figures(values, marks, units)
+
+    def _numbers(self, column: Column, cells: Iterable[str]) -> dict[str, tuple[float, Mark, str | None]]:
+        read: dict[str, tuple[float, Mark, str | None]] = {"": (0.0, "", None)}
         wrong: dict[str, tuple[str, str]] = {}
-        for cell in dict.fromkeys(filterfalse(read.__contains__, column.cells)):
+        for cell in dict.fromkeys(filter(None, cells)):
             try:
                 number = self.notation.read(cell)
                 if (
@@ -113,6 +125,4 @@ class Cells:
                 if len(wrong) >= ENOUGH:
                     break
         self._refuse(column, wrong)
-        stand_in = next((number for number in read.values() if number[0]), (1.0, "", ""))
-        cells = [read.get(cell, stand_in) for cell in column.cells]
-        return Figures([c[0] for c in cells], [c[1] for c in cells], [c[2] for c in cells])
+        return read

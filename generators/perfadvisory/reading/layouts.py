@@ -11,7 +11,7 @@ from perfadvisory.reading.declared import Declared, spelled
 from perfadvisory.reading.messages import listed, quote, refusal
 from perfadvisory.reading.metrics import MetricError, describe, implied_unit, sounds_measured, split_name
 from perfadvisory.reading.numbers import is_number
-from perfadvisory.reading.roles import IGNORE, ROLES, SETTING, SWEEPS
+from perfadvisory.reading.roles import IGNORE, ROLES, SETTING, SWEEPS, is_heading
 from perfadvisory.reading.tables import Table
 from perfadvisory.reading.text import key, label
 from perfadvisory.reading.units import parse_unit
@@ -102,8 +102,18 @@ def find_layout(table: Table, declared: Declared, faults: Faults | None = None) 
 
 
 def _named(table: Table, declared: Declared) -> list[Column]:
+    headings = set(map(key, table.header))
+    numbers = sum(map(is_number, table.header))
+    if (
+        numbers > 1
+        and not declared.variants
+        and not declared.baseline
+        and not any(map(is_heading, headings))
+        and not headings & set(declared.columns)
+    ):
+        remedy = "add one, such as variant,run,throughput (ops/s), or name the columns with import"
+        raise refusal(table.place, "the table has no header", remedy)
     columns = []
-    long = any(key(heading) == "metric" for heading in table.header)
     for heading, cells in zip(table.header, table.columns, strict=True):
         try:
             heading = label(heading.replace("\n", " "))
@@ -113,8 +123,9 @@ def _named(table: Table, declared: Declared) -> list[Column]:
             ) from None
         title = declared.columns.get(key(heading), heading)
         setting = title == SETTING
-        # The published table has a value column of its own, whatever the submitted one held.
-        if setting or (long and key(heading) == "value"):
+        # In the published table a role has its own name, whatever the submitted one meant by it.
+        taken = key(title) in headings or (key(heading) == "value" and "metric" in headings)
+        if setting or (taken and key(heading) in ROLES):
             title = heading
         if title != IGNORE:
             name, unit = split_name(title)
@@ -196,10 +207,6 @@ def _is_metric(column: Column, declared: Declared, has_unit: bool) -> bool:
 def _faults(table: Table, layout: Layout, unknown: list[Column], declared: Declared) -> Faults:
     faults = Faults()
     roles = layout.roles
-    if not layout.measured and not roles and not layout.settings and any(map(is_number, table.header)):
-        raise refusal(
-            table.place, "the table has no header", "add one, such as variant,run,throughput (ops/s)"
-        )
     for column in unknown:
         faults.add(
             table.place,
