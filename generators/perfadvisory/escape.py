@@ -1,6 +1,7 @@
 """One function for each destination, so that a submitter's text stays text there."""
 
 import re
+from functools import lru_cache
 from urllib.parse import quote
 
 _MARKDOWN = re.compile(
@@ -25,6 +26,14 @@ def spreadsheet(text: str) -> str:
     """A CSV cell that no spreadsheet runs as a formula."""
     risky = text.lstrip("'").startswith(("=", "+", "-", "@", "\t", "\r"))
     return "'" + text if risky and not _NUMBER.fullmatch(text) else text
+
+
+@lru_cache(maxsize=4096)
+def csv_cell(text: str) -> str:
+    """The same, quoted also where a # would start a comment or a semicolon might split the cell."""
+    text = spreadsheet(text)
+    plain = not text.startswith(("#", "`")) and not set(text) & set(',;|"')
+    return text if plain else '"' + text.replace('"', '""') + '"'
 
 
 def terminal(text: str) -> str:

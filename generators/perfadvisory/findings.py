@@ -108,6 +108,7 @@ class Cost:
     node_factor: float = 1.0  # nodes after over nodes before, already part of the ratio
     new_hardware: bool = False  # the ratio is new nodes for each old node
     runs_needed: int | None = None
+    established_part: "Cost | None" = None  # if this is not established, the worst setting that is
 
 
 GapReason = Literal[
@@ -116,6 +117,7 @@ GapReason = Literal[
     "no cpu",
     "not significant",
     "errors rose",
+    "stopped",
     "choose metric",
     "no usable figure",
 ]
@@ -129,6 +131,11 @@ class Gap:
     variant: Variant
     reason: GapReason
     metrics: tuple[str, ...] = ()  # those to choose from
+
+    @property
+    def blocks(self) -> bool:
+        """Whether the change should wait, whatever other scenarios show."""
+        return self.reason in ("errors rose", "stopped")
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,6 +175,16 @@ class Curve:
     no_fit: Literal["fixed load", "too few points", "poor fit"] | None
     r_squared: float | None  # also of a fit that was rejected
     best_change_pct: float | None = None  # this variant's best against the baseline's best
+    errors_rose: bool = False  # so it shows no gain and gives no node count
+
+    @property
+    def shows_capacity(self) -> bool:
+        """Under a fixed load, throughput only repeats what was offered."""
+        return self.no_fit != "fixed load"
+
+    @property
+    def sizes_nodes(self) -> bool:
+        return self.sweep == "nodes" and self.shows_capacity and not self.errors_rose
 
     @property
     def metric(self) -> Metric:
@@ -194,6 +211,8 @@ class Capacity:
     point: Point | None  # None if no load meets it
     met_at_highest_load: bool  # so the true capacity may be higher
     change_pct: float | None = None
+    mark: Mark = ""  # the change is a bound if one side met the objective at its highest load
+    worse: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -224,6 +243,12 @@ class Findings:
     @property
     def results(self) -> tuple[Result, ...]:
         return (*self.comparisons, *self.statements)
+
+    @property
+    def needs_capacity(self) -> bool:
+        """Whether some cost is established, and past the threshold."""
+        least = 1 + self.advisory.threshold / 100
+        return any(cost.standing == "established" and cost.ratio >= least for cost in self.costs)
 
     @property
     def evidence(self) -> Evidence:

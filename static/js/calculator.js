@@ -13,21 +13,22 @@ function figures() {
   const ratio = Number(choice.planning);
   const load = (nodes * cpu) / target;
   const least = ceiling(load * ratio);
-  const needed = Math.max(nodes, least);
-  const short = Math.min(needed, Math.max(nodes, ceiling(load))) - nodes;
-  const added = needed - nodes;
+  const kept = "migration" in choice ? 0 : nodes;
+  const needed = Math.max(kept, least);
+  const short = kept && Math.min(needed, Math.max(kept, ceiling(load))) - kept;
+  const added = needed - kept;
 
   let advice = "No action is needed: the cluster stays within the target.";
-  if ("migration" in choice) advice = `Use ${nodesOf(needed)} of the new hardware.`;
+  if (!kept) advice = `Use ${nodesOf(needed)} of the new hardware.`;
   else if (added) advice = `Add ${nodesOf(added)} first.`;
   if (short) advice += ` The cluster already lacks ${whole(short)}; the change costs ${whole(added - short)}.`;
-  if (ratio < 1 && least < nodes) advice += ` ${nodesOf(nodes - least)} could go.`;
-  const expected = Math.max(nodes, ceiling(load * Number(choice.ratio)));
+  if (ratio < 1 && least < kept) advice += ` ${nodesOf(kept - least)} could go.`;
+  const expected = Math.max(kept, ceiling(load * Number(choice.ratio)));
   if (expected < needed) advice += ` The expected count is ${whole(expected)}; the rest covers the doubt.`;
   return {
     cpu: `${(Math.floor(cpu * ratio * 10 + 0.5 + 1e-9) / 10).toFixed(1)}%`,
     needed: whole(needed),
-    failed: whole(Math.max(nodes, least + 1)),
+    failed: whole(Math.max(kept, least + 1)),
     headroom: whole(ceiling(nodes * ratio)),
     cost: Number.isNaN(price) ? "–" : whole(added * price),
     advice,

@@ -88,3 +88,40 @@ def test_capacity_within_a_latency_objective(findings_of):
     assert (scaling.capacity(before), scaling.capacity(after)) == ("at least 300 ops/s", "100 ops/s")
     assert after.change_pct == pytest.approx(-200 / 3)
     assert findings_of(long_csv(*rows, setting="rate"), toml.format(1.5)).capacities[1].point is None
+
+
+def test_a_dip_that_larger_clusters_overcome_is_no_node_limit(findings_of):
+    assert findings_of(sweep([(1, 1000), (2, 990), (4, 1900)], "nodes"), 'sweep = "nodes"').node_limits == ()
+
+
+def test_where_errors_rose_there_is_no_gain_no_count_and_no_capacity(findings_of):
+    rows = [
+        (nodes, *row)
+        for nodes in (1, 2)
+        for row in (
+            ("throughput", "ops/s", nodes, 3 * nodes),
+            ("error rate", "%", 0, 60),
+            ("latency p99", "ms", 4, 1),
+        )
+    ]
+    toml = MAX + 'sweep = "nodes"\nsizing.objective = "p99 under 5 ms"'
+    findings = findings_of(long_csv(*rows, setting="nodes"), toml)
+    assert (findings.curves[1].best_change_pct, findings.curves[1].sizes_nodes) == (None, False)
+    assert findings.capacities[1].point is None
+
+
+def test_a_lost_objective_reaches_the_advice(findings_of):
+    rows = [
+        (rate, *row)
+        for rate, after in ((100, 2), (300, 9))
+        for row in (
+            ("throughput", "ops/s", rate, rate),
+            ("cpu", "%", 40, 40),
+            ("latency p99", "ms", 2, after),
+        )
+    ]
+    findings = findings_of(
+        long_csv(*rows, setting="rate"), 'load = "fixed"\nsizing.objective = "p99 under 5 ms"'
+    )
+    assert advice.advise(findings).action == "CPU needs no extra capacity, but your latency objective may."
+    assert "falls by at least 66.7%" in advice.recommendation(findings)

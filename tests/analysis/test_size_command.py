@@ -85,3 +85,14 @@ def test_every_fault_of_an_inventory_is_told(site, tmp_path):
 )
 def test_a_wrong_call_exits_with_2(site, arguments):
     assert run("size", *arguments.split(), cwd=site).returncode == 2
+
+
+def test_a_cluster_is_not_counted_as_needing_nothing_beside_evidence_of_harm(tmp_path):
+    toml = 'load = "max"\ntopics = ["T"]'
+    rows = ("a", "throughput", "ops/s", 9, 9), ("b", "latency", "ms", 1, 5)
+    files = advisory_files("mixed", long_csv(*rows, setting="scenario"), toml)
+    files |= advisory_files("fine", long_csv(rows[0][1:]), toml)
+    write(tmp_path, files | {"fleet.csv": "cluster,database,nodes,cpu\nc,Example DB,4,50\n"})
+    result = size(tmp_path, "--fleet", "fleet.csv", "--topic", "T")
+    assert [row["note"] for row in result["clusters"]] == ["", "does not cover b, which got worse"]
+    assert (result["totals"][0]["nodes_to_add"], result["totals"][0]["clusters_without_count"]) == (None, 1)

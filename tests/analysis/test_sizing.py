@@ -56,7 +56,12 @@ def test_cost_ratio_of_single_values(findings_of, series, toml, basis, ratio):
         ([speed(100, 70)], "", "load unknown"),
         ([cpu(40, 50)], "", "load unknown"),
         ([("client cpu", "%", 40, 50)], FIXED, "no usable figure"),
-        ([speed(100, 0)], MAX, "no usable figure"),
+        ([speed(100, 0)], MAX, "stopped"),
+        (
+            [speed(9, 5, "read throughput"), speed(9, 5, "write throughput"), cpu(90, 90)],
+            FIXED,
+            "choose metric",
+        ),
         ([speed(9, 5, "read throughput"), speed(9, 8, "write throughput")], MAX, "choose metric"),
     ],
 )
@@ -198,3 +203,38 @@ def test_an_improvement_says_how_many_nodes_could_go(findings_of):
     assert (sized.nodes_needed, sized.nodes_spare, sized.nodes_same_headroom) == (10, 2, 8)
     assert "frees 20% of capacity" in advice.recommendation(findings)
     assert findings_of(long_csv(speed(100, 200)), MAX).costs[0].safe_cpu_pct == 100
+
+
+def test_a_collapse_at_a_higher_rate_is_not_set_aside(findings_of):
+    rows = [
+        (1000, *speed(1000, 1000)),
+        (1000, *cpu(20, 20)),
+        (3000, *speed(3000, 1500)),
+        (3000, *cpu(60, 30)),
+    ]
+    assert findings_of(long_csv(*rows, setting="rate"), FIXED).costs[0].standing == "other limit"
+    (cost,) = findings_of(long_csv((1, *cpu(30, 31)), (2, *cpu(60, 99)), setting="rate"), FIXED).costs
+    assert (cost.standing, cost.ratio) == ("lower bound", pytest.approx(1.65))
+
+
+def test_no_setting_hides_another(findings_of):
+    def advised(*rows):
+        return advice.recommendation(
+            findings_of(long_csv(*rows, setting="mode"), MAX + 'columns.mode = "setting"')
+        )
+
+    assert advised(("a", *speed(100, 100)), ("b", *speed(100, 0))).startswith("Hold this change")
+    both = advised(("a", *speed(around(130), around(100))), ("b", *speed(around(100, 0.4), around(100, 0.4))))
+    assert both.startswith("Measure more runs") and "At mode a: apply below 53.2%" in both
+
+
+def test_a_possible_gain_whose_worst_case_is_within_the_threshold_needs_no_capacity(findings_of):
+    (cost,) = findings_of(long_csv(speed(around(100, 0.04), around(104, 0.04))), MAX).costs
+    assert cost.interval[0] < 0.98 < 1 < cost.interval[1] < 1.02
+    assert cost.planning == 1
+
+
+def test_new_hardware_is_not_held_to_todays_count(findings_of):
+    toml = MAX + 'variants.before.hardware = "old"\nvariants.after.hardware = "new"'
+    sized = plan(findings_of(long_csv(speed(100, 200)), toml).costs[0], 10, 70, 70)
+    assert (sized.nodes_needed, sized.nodes_for_change, sized.nodes_spare) == (5, 5, 0)

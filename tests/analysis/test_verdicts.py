@@ -158,3 +158,33 @@ def test_a_statement_is_checked_against_measurements(findings_of, after, change,
     findings = findings_of(long_csv(latency(before, after, "read latency p95")), reported("latency", change))
     assert bool(findings.statements[0].contradicted_by) == contradicted
     assert any(caution.code == "contradicted" for caution in findings.cautions) == contradicted
+
+
+@pytest.mark.parametrize(
+    ("series", "toml", "headline"),
+    [
+        ([latency(around(9), around(9))], reported("latency", "+40%"), "No result is worse by 2% or more."),
+        (
+            [latency(9, 9), latency(9, 900, "latency max")],
+            "",
+            "Minimums and maximums aside, no result is worse",
+        ),
+        (
+            [("throughput", "ops/s", 9, 9), ("cpu", "%", 60, 95)],
+            'load = "max"',
+            "the same load takes more capacity",
+        ),
+        (
+            [("throughput", "ops/s", around(9), around(18)), latency(NOISY, NOISY)],
+            "",
+            "rises by 100.0%, but the change in",
+        ),
+        (
+            [("throughput", "ops/s", 10, 15)],
+            "variants.before.nodes = 3\nvariants.after.nodes = 6",
+            "6 nodes in place of 3",
+        ),
+    ],
+)
+def test_a_headline_agrees_with_the_rest_of_the_page(findings_of, series, toml, headline):
+    assert headline in results.headline(findings_of(long_csv(*series), toml))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TypeVar
 
-from perfadvisory.analysis import costs, scaling, severity
+from perfadvisory.analysis import costs, objective, scaling, severity
 from perfadvisory.analysis.cautions import cautions
 from perfadvisory.analysis.comparison import compare
 from perfadvisory.analysis.statements import check_statements
@@ -30,6 +30,8 @@ def analyse(advisory: Advisory) -> Findings:
     statements = check_statements(advisory, comparisons)
     level, provisional, lead = severity.assess([*comparisons, *statements])
     sized, gaps = costs.size(advisory, comparisons, statements)
+    capacities = tuple(objective.capacities(advisory, comparisons))
+    doubts = _doubts(advisory, statements, gaps, capacities)
     return Findings(
         advisory=advisory,
         comparisons=tuple(comparisons),
@@ -40,14 +42,16 @@ def analyse(advisory: Advisory) -> Findings:
         costs=tuple(sized),
         gaps=tuple(gaps),
         worst_cost=costs.worst(sized),
-        curves=tuple(scaling.curves(advisory)),
+        curves=tuple(scaling.curves(advisory, comparisons)),
         node_limits=tuple(scaling.node_limits(advisory)),
-        capacities=tuple(scaling.capacities(advisory)),
-        cautions=(*cautions(advisory, comparisons), *dict.fromkeys(_doubts(advisory, statements, gaps))),
+        capacities=capacities,
+        cautions=(*cautions(advisory, comparisons), *dict.fromkeys(doubts)),
     )
 
 
-def _doubts(advisory: Advisory, statements: list[Statement], gaps: list[Gap]) -> Iterator[Caution]:
+def _doubts(
+    advisory: Advisory, statements: list[Statement], gaps: list[Gap], capacities: tuple[Capacity, ...]
+) -> Iterator[Caution]:
     """Warnings for the submitter about things that the page already explains in its own place."""
     for statement in statements:
         if statement.contradicted_by:
@@ -56,6 +60,9 @@ def _doubts(advisory: Advisory, statements: list[Statement], gaps: list[Gap]) ->
             found = f'"{reported.text}" for {reported.metric.name} disagrees with the measured {names}'
             remedy = "check both against the source, or leave them and the page notes the difference"
             yield Caution("contradicted", Fault(reported.place, found, remedy))
+    if advisory.objective and not capacities:
+        found = "the objective is unused, as no scenario has its latency beside one total throughput"
+        yield Caution("objective", Fault(advisory.place, found, "measure throughput too, or remove it"))
     for gap in gaps:
         if gap.metrics:
             found = f"several metrics could size {gap.scenario.id}, and none is the total"

@@ -24,7 +24,6 @@ DRIFTING = 1.08
 BUCKET_WIDTH = 1.02
 SHOWN = 3
 
-_ERRORS = (Kind.ERRORS, Kind.ERROR_RATE)
 _CENTRAL = ("", "avg", "p50")
 
 
@@ -109,7 +108,7 @@ def _in_comparisons(advisory: Advisory, comparisons: Sequence[Comparison]) -> It
         before, after = comparison.baseline, comparison.candidate
         if before.n != after.n:
             yield _UNEQUAL, after, f"the run count is {after.n}, against {before.n} for {before.variant}"
-        if before.metric.kind in _ERRORS or not (before.mean and after.mean):
+        if before.metric.kind.counts_errors or not (before.mean and after.mean):
             continue
         decades = abs(log10(after.mean) - log10(before.mean))
         if abs(decades - 3) < 0.3 or abs(decades - 6) < 0.3:
@@ -127,7 +126,11 @@ def _in_samples(advisory: Advisory) -> Iterator[_Sighting]:
             yield _ONE_RUN, sample, "there is one value, so no change can be tested"
         elif sample.n < ENOUGH_RUNS:
             yield _FEW_RUNS, sample, f"there are only {sample.n} runs"
-        if sample.sd and sample.metric.kind not in _ERRORS and sample.metric.statistic not in ("min", "max"):
+        if (
+            sample.sd
+            and not sample.metric.kind.counts_errors
+            and sample.metric.statistic not in ("min", "max")
+        ):
             yield from _in_runs(sample, sample.sd, FALSE_ALARMS / len(advisory.samples))
     for variants in points.values():
         for samples in variants.values():
@@ -205,7 +208,7 @@ def _copies(variants: list[list[Sample]], alpha: float) -> Iterator[_Sighting]:
     repeats, columns = [], defaultdict(list)
     for samples in variants:
         first = max(samples, key=lambda sample: len(sample.values))
-        whole = [s for s in samples if s.runs == first.runs and s.metric.kind not in _ERRORS]
+        whole = [s for s in samples if s.runs == first.runs and not s.metric.kind.counts_errors]
         if len(first.values) < 2 or not whole:
             continue
         rows = list(zip(*(sample.values for sample in whole), strict=True))

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 
 from perfadvisory.analysis import estimates, statistics, sweeps
 from perfadvisory.analysis.estimates import Estimate, Gauges
 from perfadvisory.analysis.gauges import candidates
-from perfadvisory.findings import Comparison, Cost, Gap, GapReason, Standing, Statement
+from perfadvisory.findings import Comparison, Cost, Findings, Gap, GapReason, Standing, Statement
 from perfadvisory.model import Advisory, Kind, Sample, Scenario, Variant
 
 
@@ -33,6 +34,15 @@ def worst(costs: Iterable[Cost]) -> Cost | None:
     return max(costs, key=_upper_end, default=None)
 
 
+def uncovered(findings: Findings) -> list[Cost | Gap]:
+    """The scenarios that got worse in a way that no node count allows for."""
+    worsened = {(result.scenario.id, result.variant.id) for result in findings.results if result.worse}
+    return [
+        *(each for each in findings.costs if each.standing == "other limit"),
+        *(gap for gap in findings.gaps if (gap.scenario.id, gap.variant.id) in worsened),
+    ]
+
+
 def ranked(costs: Iterable[Cost]) -> list[Cost]:
     """The worst first."""
     return sorted(costs, key=_upper_end, reverse=True)
@@ -56,11 +66,14 @@ def _outcome(
     }
     if options[Kind.THROUGHPUT] and any(m.name == advisory.sizing_metric for m in options[Kind.ELAPSED]):
         options[Kind.THROUGHPUT] = []
-    deciding = (
-        options[Kind.THROUGHPUT] or options[Kind.ELAPSED] if scenario.load == "max" else options[Kind.CPU]
+    speeds = options[Kind.THROUGHPUT] or options[Kind.ELAPSED]
+    needed = (
+        [speeds]
+        if scenario.load == "max"
+        else [options[Kind.CPU], options[Kind.CPU] and options[Kind.THROUGHPUT]]
     )
-    if len(deciding) > 1:
-        return Gap(scenario, variant, "choose metric", tuple(metric.name for metric in deciding))
+    if several := next((choice for choice in needed if len(choice) > 1), None):
+        return Gap(scenario, variant, "choose metric", tuple(metric.name for metric in several))
     names = {kind: found[0].name for kind, found in options.items() if len(found) == 1}
 
     # Best points at different cluster sizes cannot be compared, so each size counts as a setting.
@@ -70,14 +83,20 @@ def _outcome(
             (Gauges.of(reading, names), Gauges.of(sides[variant.id][load], names))
             for load, reading in sides[advisory.baseline.id].items()
         ]
+        if any(before.speed > 0 and after.speed == 0 for before, after in points):
+            return Gap(scenario, variant, "stopped")
         found.append(estimates.measured(scenario.load, points, advisory.threshold))
+    if any(found) and not all(found):
+        return Gap(scenario, variant, "no usable figure")
     if not any(found):
         chosen = [r for r in reported if r.metric.name == advisory.sizing_metric] or reported
         found = [
             estimates.stated(r, basis) for r in chosen if (basis := estimates.basis_of(r, scenario.load))
         ]
-    if cost := worst(_plan(advisory, scenario, variant, estimate, tests) for estimate in found if estimate):
-        return cost
+    planned = [_plan(advisory, scenario, variant, estimate, tests) for estimate in found if estimate]
+    if cost := worst(planned):
+        part = worst(each for each in planned if each.standing == "established")
+        return cost if cost.standing == "established" else replace(cost, established_part=part)
 
     kinds = {kind for kind, found in options.items() if found} | {r.metric.kind for r in reported}
     reason: GapReason = "no usable figure"
@@ -104,7 +123,7 @@ def _plan(advisory: Advisory, scenario: Scenario, variant: Variant, estimate: Es
         low, high = interval = interval[0] * factor, interval[1] and interval[1] * factor
         planning = high
         if estimate.evidence != "reported":
-            if high is not None and 1 - limit <= low and high <= 1 + limit:
+            if high is not None and high <= 1 + limit and (1 - limit <= low or high >= 1):
                 planning = 1.0
             elif high is None or (low <= 1 and high > 1 + limit):
                 standing = "unsettled"

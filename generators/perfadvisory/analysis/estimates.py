@@ -37,7 +37,7 @@ class Gauges:
     @property
     def busy(self) -> float | None:
         """CPU as a share of the whole machine, if it was measured so."""
-        return self.cpu.mean if self.cpu and self.cpu.metric.unit == "%" and self.cpu.mean <= 100 else None
+        return self.cpu.mean if self.cpu and self.cpu.mean <= 100 else None
 
     @property
     def saturated(self) -> bool:
@@ -59,9 +59,13 @@ def measured(load: Load | None, points: list[tuple[Gauges, Gauges]], threshold: 
         return _flat_out(before, after, threshold)
     usable = [(pair, estimate) for pair in points if (estimate := _paced(load, *pair, threshold))]
     sound = [e for pair, e in usable if not (pair[0].saturated or pair[1].saturated or e.standing)]
+    others = [e for _, e in usable if e not in sound]
     if sound:
-        return sound[-1]
-    return max((e for _, e in usable), key=lambda estimate: estimate.ratio.value, default=None)
+        # Saturation only hides cost, so a point that shows clearly more in spite of it cannot be set aside.
+        value, _, interval = sound[-1].ratio
+        most = ((interval and interval[1]) or value) * (1 + threshold / 100)
+        others = [e for e in others if e.standing or e.ratio.value > most] or sound[-1:]
+    return max(others, key=lambda estimate: estimate.ratio.value, default=None)
 
 
 def _between(basis: Basis, before: Sample | None, after: Sample | None) -> Estimate | None:
@@ -108,14 +112,17 @@ def _per_operation(before: Gauges, after: Gauges) -> Estimate | None:
 
 def _cpu_per_operation(gauges: Gauges) -> Sample | None:
     cpu, done = gauges.cpu, gauges.throughput
-    # CPU time is a total for the run, not a rate, so dividing it by throughput would mean nothing.
-    if not cpu or not done or cpu.metric.seconds or done.mean == 0:
+    if not cpu or not done or done.mean == 0:
         return None
     mark = quotient_mark(cpu.mark, done.mark)
     if mark is None:
         return None
     rates = dict(zip(done.runs, done.values, strict=True))
-    pairs = {run: busy / rates[run] for run, busy in zip(cpu.runs, cpu.values, strict=True) if rates.get(run)}
+    pairs = {
+        run: busy / rates[run]
+        for run, busy in zip(cpu.runs, cpu.values, strict=True)
+        if run and rates.get(run)
+    }
     if len(pairs) > 1:
         mean, sd, n = statistics.summarise(list(pairs.values()))
         return replace(cpu, mean=mean, sd=sd, n=n, mark=mark, runs=tuple(pairs), values=tuple(pairs.values()))
@@ -144,6 +151,8 @@ def stated(reported: Reported, basis: Basis) -> Estimate | None:
     known = [end for end in ends if end is not None]
     if basis == "throughput":
         known, mark = [1 / end for end in known], FLIPPED[mark]
+    if reported.form == "under" and mark == ">":
+        known.append(1.0)  # a gain of under 20% may be none, but is no cost
     low, high = min(known), max(known)
     if low < high:
         return Estimate(basis, "reported", Ratio(high, "<", (low, high)))

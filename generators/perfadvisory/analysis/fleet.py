@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from perfadvisory.analysis.costs import worst
+from perfadvisory.analysis.costs import uncovered, worst
 from perfadvisory.analysis.nodes import Plan, plan
 from perfadvisory.findings import Cost, Findings, Gap
 from perfadvisory.model import Cluster
@@ -20,10 +20,21 @@ class Line:
     plan: Plan | None = None
     version_match: bool = False
     hardware_match: bool = False
+    uncovered: tuple[str, ...] = ()  # scenarios that got worse, and that the count does not allow for
+    misses_objective: bool = False
 
     @property
     def added(self) -> int | None:
-        return self.plan.nodes_needed - self.plan.nodes if self.plan and self.plan.nodes_needed else None
+        if not self.plan or self.plan.nodes_for_change is None:
+            return None
+        return self.plan.nodes_for_change + (self.plan.nodes_already_short or 0)
+
+    @property
+    def in_doubt(self) -> bool:
+        """Whether the evidence points to a cost that no count here covers."""
+        harmless = isinstance(self.outcome, Gap) and not self.outcome.blocks
+        unsized = self.outcome is not None and self.added is None and not harmless
+        return unsized or bool(self.uncovered) or self.misses_objective
 
     @property
     def added_cost(self) -> float | None:
@@ -39,6 +50,7 @@ class Total:
     change: str
     clusters: int
     clusters_without_count: int
+    clusters_at_minimum: int  # counted, though some evidence points to a further cost
     clusters_unmatched: int  # counted, though their version or hardware differs from what was tested
     nodes_to_add: int | None  # None if no cluster has a count
     nodes_for_change: int
@@ -70,7 +82,7 @@ def _line(cluster: Cluster, findings: Findings, target: float | None) -> Line:
         s.id for s in advisory.scenarios if not cluster.scenario or _same(cluster.scenario, s.id, s.label)
     }
     gaps = [gap for gap in findings.gaps if gap.scenario.id in named]
-    failing = next((gap for gap in gaps if gap.reason == "errors rose"), None)
+    failing = next((gap for gap in gaps if gap.blocks), None)
     outcome = failing or worst(c for c in findings.costs if c.scenario.id in named) or next(iter(gaps), None)
     hardware = advisory.baseline.hardware or (outcome.scenario.hardware if outcome else None)
     sized = isinstance(outcome, Cost) and plan(
@@ -83,6 +95,8 @@ def _line(cluster: Cluster, findings: Findings, target: float | None) -> Line:
         sized or None,
         version_match=_same(cluster.version, advisory.baseline.version or advisory.version),
         hardware_match=hardware is not None and _same(cluster.hardware, hardware.id, hardware.name),
+        uncovered=tuple(dict.fromkeys(e.scenario.id for e in uncovered(findings) if e.scenario.id in named)),
+        misses_objective=any(each.worse and each.scenario.id in named for each in findings.capacities),
     )
 
 
@@ -99,14 +113,23 @@ def totals(every: Sequence[Line], topic: str | None) -> list[Total]:
 
 
 def _total(change: str, clusters: list[list[Line]]) -> Total:
-    sized = ([line for line in lines if line.added is not None] for lines in clusters)
-    counted = [max(lines, key=lambda line: line.added or 0) for lines in sized if lines]
+    counted, in_part = [], 0
+    for lines in clusters:
+        top = max(
+            (line for line in lines if line.added is not None), key=lambda line: line.added or 0, default=None
+        )
+        doubt = any(line.in_doubt for line in lines)
+        # Beside a doubt, a count is only a minimum, and a minimum of 0 says nothing.
+        if top and (top.added or not doubt):
+            counted.append(top)
+            in_part += doubt
     costs = [line.added_cost for line in counted]
     plans = [line.plan for line in counted if line.plan]
     return Total(
         change=change,
         clusters=len(clusters),
         clusters_without_count=len(clusters) - len(counted),
+        clusters_at_minimum=in_part,
         clusters_unmatched=sum(not (line.version_match and line.hardware_match) for line in counted),
         nodes_to_add=sum(line.added or 0 for line in counted) if counted else None,
         nodes_for_change=sum(each.nodes_for_change or 0 for each in plans),

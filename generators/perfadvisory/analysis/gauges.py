@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from perfadvisory.model import Kind, Metric
 
 _TOTAL = re.compile(r"(total |overall |server |busy )*(throughput|elapsed time|cpu|overhead)( total| busy)?")
-_NOT_BUSY_CPU = re.compile(r"\b(client|driver|loader|idle|steal|iowait|wait|user|usr|sys|system|irq)\b")
 
 
 def candidates(metrics: Iterable[Metric], kind: Kind, chosen: str | None) -> list[Metric]:
@@ -18,7 +17,6 @@ def candidates(metrics: Iterable[Metric], kind: Kind, chosen: str | None) -> lis
         for metric in of_kind
         if metric.statistic in ("", "avg", "p50")
         and metric.better == ("higher" if kind is Kind.THROUGHPUT else "lower")
-        and not (kind is Kind.CPU and _NOT_BUSY_CPU.search(metric.name.casefold()))
     ]
     totals = [metric for metric in usable if _TOTAL.fullmatch(metric.operation.casefold())]
     means = [metric for metric in totals if metric.statistic != "p50"]

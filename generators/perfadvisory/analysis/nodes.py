@@ -37,21 +37,23 @@ def plan(cost: Cost, nodes: int, cpu: float, target: float) -> Plan:
         return Plan(cost, nodes, cpu, target)
     load = nodes * cpu / target
     least = ceiling(load * ratio)
-    needed = max(nodes, least)
+    # On new hardware no node is kept, so today's count is no floor.
+    kept = 0 if cost.new_hardware else nodes
+    needed = max(kept, least)
     if cost.standing != "established":
         return Plan(cost, nodes, cpu, target, worst_case_cpu_pct=cpu * ratio, worst_case_nodes=needed)
-    short = min(needed, max(nodes, ceiling(load))) - nodes
+    short = min(needed, max(kept, ceiling(load))) - kept if kept else 0
     return Plan(
         cost,
         nodes,
         cpu,
         target,
         cpu_after_pct=cpu * ratio,
-        nodes_expected=max(nodes, ceiling(load * cost.ratio)),
+        nodes_expected=max(kept, ceiling(load * cost.ratio)),
         nodes_needed=needed,
-        nodes_one_failed=max(nodes, least + 1),
+        nodes_one_failed=max(kept, least + 1),
         nodes_same_headroom=ceiling(nodes * ratio),
-        nodes_for_change=needed - nodes - short,
+        nodes_for_change=needed - kept - short,
         nodes_already_short=short,
-        nodes_spare=max(0, nodes - least) if ratio < 1 else 0,
+        nodes_spare=max(0, kept - least) if ratio < 1 else 0,
     )

@@ -31,7 +31,6 @@ def predictions(findings: Findings) -> Iterator[Prediction]:
             and (each.scenario.workload, each.scenario.nodes) == alike[3:]
             and each.scenario.sweep == "rate"
             and len(each.settings) == 1
-            and each.metric.unit == "%"
             and candidates([each.metric], Kind.CPU, None)
         ]
         for each in paced:

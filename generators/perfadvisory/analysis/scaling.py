@@ -8,7 +8,7 @@ from itertools import pairwise
 from perfadvisory.analysis import sweeps, usl
 from perfadvisory.analysis.gauges import candidates
 from perfadvisory.analysis.ratios import is_bound, percent, ratio, reaches
-from perfadvisory.findings import Capacity, Curve, NodeLimit, Point
+from perfadvisory.findings import Comparison, Curve, NodeLimit, Point
 from perfadvisory.model import Advisory, Kind, Sample, Scenario, Settings, Variant
 
 KNEE = 0.9
@@ -16,35 +16,40 @@ LEAST_POINTS = 5
 LEAST_R_SQUARED = 0.98
 
 
-def _throughputs(advisory: Advisory, samples: list[Sample]) -> list[str]:
+def throughputs(advisory: Advisory, samples: list[Sample]) -> list[str]:
     found = candidates((sample.metric for sample in samples), Kind.THROUGHPUT, advisory.sizing_metric)
     return [metric.name for metric in found]
 
 
-def _points(readings: dict[float, sweeps.Reading], metric: str) -> list[Point]:
+def points_of(readings: dict[float, sweeps.Reading], metric: str) -> list[Point]:
     return [Point(load, reading[metric]) for load, reading in readings.items() if metric in reading]
 
 
-def _change(before: Point | None, after: Point | None) -> float | None:
+def change_between(before: Point | None, after: Point | None) -> float | None:
     """The change between two points, unless a bound or a zero leaves it without a plain figure."""
     quotient = ratio(before.sample, after.sample) if before and after else None
     return percent(quotient.value) if quotient and quotient.mark in ("", "~") else None
 
 
-def curves(advisory: Advisory) -> Iterator[Curve]:
+def curves(advisory: Advisory, comparisons: list[Comparison]) -> Iterator[Curve]:
+    failing = {(each.scenario.id, each.variant.id) for each in comparisons if each.errors_rose}
     samples = sweeps.by_scenario(advisory)
     for scenario in advisory.scenarios:
         if not scenario.sweep:
             continue
         for settings, sides in sweeps.along(samples[scenario.id], scenario.sweep).items():
-            for metric in _throughputs(advisory, samples[scenario.id]):
+            for metric in throughputs(advisory, samples[scenario.id]):
                 series = [
                     _curve(scenario, variant, settings, points, advisory.threshold)
                     for variant in advisory.variants
-                    if len(points := _points(sides[variant.id], metric)) > 1
+                    if len(points := points_of(sides[variant.id], metric)) > 1
                 ]
                 yield from series[:1]
-                yield from (replace(c, best_change_pct=_change(series[0].best, c.best)) for c in series[1:])
+                for curve in series[1:]:
+                    if (scenario.id, curve.variant.id) in failing:
+                        yield replace(curve, errors_rose=True)
+                    else:
+                        yield replace(curve, best_change_pct=change_between(series[0].best, curve.best))
 
 
 def _curve(
@@ -86,12 +91,19 @@ def _no_gain(lower: Point, higher: Point, threshold: float) -> bool:
     return quotient is not None and quotient.mark != ">" and not reaches(percent(quotient.value), threshold)
 
 
+def _wasted(fewer: Point, more: Point, threshold: float) -> bool:
+    """No gain, and not so noisy that half of a proportional gain is still possible."""
+    quotient = ratio(fewer.sample, more.sample)
+    high = (quotient.interval[1] or math.inf) if quotient and quotient.interval else 0
+    return _no_gain(fewer, more, threshold) and high * fewer.load < (fewer.load + more.load) / 2
+
+
 def node_limits(advisory: Advisory) -> Iterator[NodeLimit]:
-    """The first step up in nodes that brought nothing, taking each size at its best load."""
+    """The first size past which more nodes brought nothing, taking each size at its best load."""
     samples = sweeps.by_scenario(advisory)
     for scenario in advisory.scenarios:
         # Under a fixed load, throughput stays level however many nodes there are.
-        names = _throughputs(advisory, samples[scenario.id]) if scenario.load != "fixed" else []
+        names = throughputs(advisory, samples[scenario.id]) if scenario.load != "fixed" else []
         best: dict[tuple[str, Settings], dict[float, Point]] = {}
         for sample in samples[scenario.id]:
             nodes = str(dict(sample.settings).get("nodes", "")).removesuffix(".0")
@@ -105,7 +117,7 @@ def node_limits(advisory: Advisory) -> Iterator[NodeLimit]:
                 for (name, _), sizes in best.items()
                 if name == variant.id
                 for fewer, more in pairwise(sorted(sizes))
-                if _no_gain(sizes[fewer], sizes[more], advisory.threshold)
+                if all(_wasted(sizes[fewer], sizes[n], advisory.threshold) for n in sizes if n > fewer)
             ][:1]
 
 
@@ -120,38 +132,3 @@ def nodes_for(curve: Curve, throughput: float) -> tuple[int, bool] | None:
             if nodes <= usl.REACH * curve.points[-1].load and curve.fit.throughput(nodes) >= throughput:
                 return nodes, False
     return (math.ceil(reached[0]), True) if reached else None
-
-
-def capacities(advisory: Advisory) -> Iterator[Capacity]:
-    """For each variant, the highest measured throughput at which each latency meets the objective."""
-    objective = advisory.objective
-    if not objective:
-        return
-    samples = sweeps.by_scenario(advisory)
-    for scenario in advisory.scenarios:
-        names = _throughputs(advisory, samples[scenario.id])
-        if len(names) != 1 or not any(s.metric.name in objective.metrics for s in samples[scenario.id]):
-            continue
-        for settings, sides in sweeps.along(samples[scenario.id], scenario.sweep).items():
-            before = None
-            for variant in advisory.variants:
-                points = _points(sides[variant.id], names[0])
-                meeting = [
-                    point
-                    for point in points
-                    if (
-                        found := [
-                            s for n, s in sides[variant.id][point.load].items() if n in objective.metrics
-                        ]
-                    )
-                    and all(_under(latency, objective.seconds) for latency in found)
-                ]
-                best = max(meeting, key=lambda point: point.sample.mean, default=None)
-                at_top = best is not None and best is points[-1]
-                yield Capacity(scenario, variant, settings, best, at_top, _change(before, best))
-                before = best if variant is advisory.baseline else before
-
-
-def _under(latency: Sample, seconds: float) -> bool:
-    share = latency.mean * (latency.metric.seconds or math.nan) / seconds
-    return latency.mark != ">" and share < (1 + 1e-9 if latency.mark == "<" else 1 - 1e-9)

@@ -39,6 +39,8 @@ def level(result: Result) -> Severity:
 
 
 def _counts(result: Result) -> bool:
+    if isinstance(result, Statement) and result.contradicted_by:
+        return False
     return result.verdict is not None and result.metric.statistic not in ("min", "max")
 
 
@@ -46,7 +48,8 @@ def _open(result: Result) -> bool:
     """Whether a worsening of any size remains possible."""
     lower = result.metric.better == "lower"
     if isinstance(result, Statement):
-        return (result.reported.high if lower else result.reported.low) is None
+        worse_end = result.reported.high if lower else result.reported.low
+        return worse_end is None and result.reported.form != "under"
     two_bounds = result.change_pct is None and result.baseline.mark in ("<", ">")
     return result.verdict == "inconclusive" or two_bounds or result.mark == (">" if lower else "<")
 

@@ -18,6 +18,7 @@ def check_statements(advisory: Advisory, comparisons: list[Comparison]) -> list[
     statements = []
     for reported in advisory.reported:
         ends = [end for end in (reported.low, reported.high) if end is not None]
+        ends += [0.0] * (reported.form == "under")  # a gain of under 20% may be none
         change = (max if reported.metric.better == "lower" else min)(ends) if ends else None
         limit = ERROR_POINTS if reported.metric.kind is Kind.ERROR_RATE else advisory.threshold
         way = direction(change or 0, reported.metric.better, limit)

@@ -15,7 +15,7 @@ def fit(loads: Sequence[float], throughputs: Sequence[float]) -> Fit:
     from scipy.optimize import least_squares  # slow to import, and most advisories have no sweep
 
     n, top = np.array(loads), max(throughputs)
-    y = np.array(throughputs) / top
+    y: NDArray[np.float64] = np.array(throughputs) / top
     # Scaled so that each parameter is near 1 when it matters at the highest load.
     widest = max(max(loads), 2.0)
     terms = np.array([(n - 1) / widest, n * (n - 1) / widest**2])

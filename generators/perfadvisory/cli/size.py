@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from perfadvisory.cli.console import say
 from perfadvisory.cli.options import SiteOption
 from perfadvisory.faults import Fault, Faults, InputError
 
@@ -108,12 +109,16 @@ def _print(form: Form, records: object, csv: str, parts: list["Section"]) -> Non
 def _cluster(findings: "Findings", nodes: int, cpu: float, target: float | None, form: Form) -> None:
     from perfadvisory.analysis.nodes import plan
     from perfadvisory.pages import budget
+    from perfadvisory.wording import advice, names
 
     advisory = findings.advisory
     if findings.severity is None:
         raise InputError(Fault(advisory.place, "one variant has no cost to size", "read it with report"))
     target = target or advisory.target
     plans = [plan(cost, nodes, cpu, target) for cost in findings.costs]
+    if form != "text":
+        for gap in findings.gaps:
+            say(names.placed(advice.place(findings, gap), advice.gap_reason(gap)))
     records = [budget.plan_record(each.cost, each) for each in plans]
     _print(
         form, records, budget.as_csv(records), budget.cluster_sections(findings, plans, nodes, cpu, target)

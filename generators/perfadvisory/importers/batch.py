@@ -2,10 +2,9 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import NamedTuple
 
-from perfadvisory import escape
+from perfadvisory.escape import csv_cell
 from perfadvisory.faults import Faults
 from perfadvisory.importers.runs import Run, Tool
 from perfadvisory.model import Load
@@ -46,7 +45,10 @@ class Batch:
     warnings: Faults = field(default_factory=Faults)
 
     def add_run(self, point: Point, label: str, run: Run, tool: Tool, ids: tuple[str, str]) -> None:
-        rows = [f"{cell(label)},{cell(one.metric)},{cell(one.unit)},{one.value}" for one in run.figures]
+        rows = [
+            f"{csv_cell(label)},{csv_cell(one.metric)},{csv_cell(one.unit)},{one.value}"
+            for one in run.figures
+        ]
         self.entries.append(Entry(point, rows, ids))
         self.names.update([label], *(one[:2] for one in run.figures))
         if point.scenario not in self.scenarios:
@@ -76,18 +78,10 @@ class Batch:
         names = self.settings
         summaries = any(entry.summary for entry in self.entries)
         header = ["scenario", "variant", *names, "run", "metric", "unit", "value"]
-        parts = [",".join(map(cell, [*header, *("sd", "n") * summaries, *ID_COLUMNS * ids])) + "\n"]
+        parts = [",".join(map(csv_cell, [*header, *("sd", "n") * summaries, *ID_COLUMNS * ids])) + "\n"]
         for point, rows, row_ids, summary in self.entries:
             settings = dict(point.settings)
-            start = ",".join(map(cell, (*point[:2], *(settings.get(name, "") for name in names)))) + ","
+            start = ",".join(map(csv_cell, (*point[:2], *(settings.get(name, "") for name in names)))) + ","
             end = "".join(f",{part}" for part in (*(summary or ("", "")) * summaries, *row_ids * ids)) + "\n"
             parts += start, (end + start).join(rows), end
         return "".join(parts)
-
-
-@lru_cache(maxsize=4096)
-def cell(text: str) -> str:
-    """A label as a CSV cell. Quotes also keep it from starting a comment."""
-    text = escape.spreadsheet(text)
-    plain = not text.startswith(("#", "`")) and not set(text) & set(',;|"')
-    return text if plain else '"' + text.replace('"', '""') + '"'

@@ -9,8 +9,9 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from perfadvisory.escape import csv_cell
 from perfadvisory.faults import Fault, Faults, InputError
-from perfadvisory.importers.batch import Batch, Entry, Point, SetUp, cell
+from perfadvisory.importers.batch import Batch, Entry, Point, SetUp
 from perfadvisory.importers.identity import Workload, digest
 from perfadvisory.importers.ledger import Ledger
 from perfadvisory.importers.placing import slug
@@ -225,8 +226,8 @@ def _add(
 
 
 def _rows(series: Series, metric: Metric) -> list[str]:
-    middle = f",{cell(metric.name)},{cell(metric.unit)},"
-    runs = series.runs if re.fullmatch(r"\w*", "".join(series.runs)) else map(cell, series.runs)
+    middle = f",{csv_cell(metric.name)},{csv_cell(metric.unit)},"
+    runs = series.runs if re.fullmatch(r"\w*", "".join(series.runs)) else map(csv_cell, series.runs)
     return [
         f"{run}{middle}{mark}{value:.15g}"
         for run, mark, value in zip(runs, series.marks, series.values, strict=True)

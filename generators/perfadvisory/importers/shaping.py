@@ -13,7 +13,7 @@ from perfadvisory.reading.metrics import split_name
 from perfadvisory.reading.numbers import is_number
 from perfadvisory.reading.roles import IGNORE, SETTING, SWEEPS, is_heading
 from perfadvisory.reading.sheets import Sheet, read_sheets
-from perfadvisory.reading.tables import Table, _with_figures, to_table
+from perfadvisory.reading.tables import Table, to_table, with_figures
 from perfadvisory.reading.text import key
 
 _CLOCKS = re.compile(r"seconds?|secs?|t|tick|interval|offset|time|elapsed|elapsed time")
@@ -24,7 +24,7 @@ def shaped_tables(path: Path, request: Request, faults: Faults) -> list[tuple[st
     """Each chosen table with its title, and without the columns that are ignored."""
     sheets = _sheets(path, len(request.header))
     if len(sheets) > 1:
-        sheets = [whole for sheet in sheets if (whole := _with_figures(sheet))]
+        sheets = [whole for sheet in sheets if (whole := with_figures(sheet))]
     tables = []
     for sheet in sheets:
         table = to_table(sheet, faults, request.header or None)

@@ -122,6 +122,7 @@ def _heading(findings: Findings, latest: Advisory, credit: figures.Credit) -> di
         "severity": findings.severity or "unrated",
         "rating": names.severity(findings),
         "evidence": names.GRADES[findings.evidence],
+        "measured": bool(advisory.samples),
         "date": _date(advisory),
         "citation": credit.citation,
     }
@@ -132,7 +133,9 @@ def _files(site: Site, findings: Findings, chosen: list[charts.Chart]) -> dict[s
     record["charts"] = [
         _chart(site, advisory_address(advisory.id, advisory.revision), chart) for chart in chosen
     ]
-    files = {"advisory.json": orjson.dumps(record), "results.csv": results_csv(advisory).encode()}
+    files = {"advisory.json": orjson.dumps(record)}
+    if advisory.samples:
+        files["results.csv"] = results_csv(advisory).encode()
     return files | ({"card.png": charts.card(findings, site.title)} if site.png else {})
 
 

@@ -16,7 +16,7 @@ from perfadvisory.pages.tables import Block, Cell, build
 from perfadvisory.wording import advice, names, numbers, scaling
 
 Record = dict[str, object]
-_COUNTS = [field.name for field in fields(Plan)][4:]
+_COUNTS = [field.name for field in fields(Plan) if field.default is None]
 
 
 def plan_record(outcome: Cost | Gap | None, plan: Plan | None) -> Record:
@@ -39,6 +39,7 @@ def cluster_sections(
         blocks.append(told or str(advice.for_cost(findings, plan.cost)))
     blocks += [names.placed(advice.place(findings, gap), advice.gap_reason(gap)) for gap in findings.gaps]
     blocks += [scaling.node_limit(findings, limit) for limit in findings.node_limits]
+    blocks += [scaling.objective_loss(findings, each) for each in findings.capacities if each.worse]
     if any(plan.nodes_needed for plan in plans):
         blocks.append(list(advice.ASSUMPTIONS))
     return [Section(findings.advisory.title, 1, blocks)]
@@ -56,7 +57,9 @@ def _note(line: Line) -> str:
         return f"no count: {advice.STANDINGS[line.outcome.standing]}" + (
             f"; worst case {worst} nodes" if worst else ""
         )
-    doubts = ["new hardware"] * line.outcome.new_hardware
+    doubts = ["all nodes are new hardware"] * line.outcome.new_hardware
+    doubts += [f"does not cover {names.listing(line.uncovered)}, which got worse"] * bool(line.uncovered)
+    doubts += ["less load meets the latency objective"] * line.misses_objective
     return "; ".join(doubts + ["more nodes were measured not to help"] * bool(line.findings.node_limits))
 
 
@@ -80,7 +83,9 @@ def line_record(line: Line) -> Record:
 def as_csv(records: Sequence[Record]) -> str:
     text = io.StringIO()
     writer = csv.DictWriter(
-        text, list(dict.fromkeys(key for row in records for key in row)), lineterminator="\n"
+        text,
+        list(dict.fromkeys(key for row in records or [plan_record(None, None)] for key in row)),
+        lineterminator="\n",
     )
     writer.writeheader()
     writer.writerows(
@@ -96,7 +101,7 @@ def fleet_csv(lines: Sequence[Line], totals: Sequence[Total]) -> str:
 
 
 def _figure(amount: float | None) -> str:
-    return "" if amount is None else numbers.number(round(amount, 2), 12)
+    return "" if amount is None else f"{amount:,.2f}".removesuffix(".00")
 
 
 def fleet_sections(lines: Sequence[Line], totals: Sequence[Total]) -> list[Section]:
@@ -127,6 +132,7 @@ def fleet_sections(lines: Sequence[Line], totals: Sequence[Total]) -> list[Secti
             "Change": total.change,
             "Clusters": _figure(total.clusters),
             "Without a count": _figure(total.clusters_without_count),
+            "Only a minimum": _figure(total.clusters_at_minimum or None),
             "Counted without a match": _figure(total.clusters_unmatched),
             "Nodes to add": _figure(total.nodes_to_add) or "unknown",
             "For the change": _figure(total.nodes_for_change) if counted else "",
@@ -151,9 +157,10 @@ def for_throughput(findings: Findings, throughput: float) -> tuple[list[Record],
     """The fewest nodes for a throughput, from each sweep over nodes."""
     records: list[Record] = []
     blocks: list[Block] = []
-    for curve in (c for c in findings.curves if c.sweep == "nodes" and c.no_fit != "fixed load"):
+    for curve in (c for c in findings.curves if c.sizes_nodes):
         nodes, measured = nodes_for(curve, throughput) or (None, None)
         at = {"scenario": curve.scenario.id, "variant": curve.variant.id, **dict(curve.settings)}
         records.append(at | {"unit": curve.metric.unit, "nodes_needed": nodes, "measured": measured})
         blocks += [scaling.story(findings, curve), sizing_tables.nodes_by_throughput(curve, [throughput])]
+    blocks += [scaling.story(findings, curve) for curve in findings.curves if curve.errors_rose]
     return records, [Section(findings.advisory.title, 1, blocks)]

@@ -113,6 +113,7 @@ class Capacity(TypedDict):
     throughput: float | None
     met_at_highest_load: bool
     change_pct: float | None
+    mark: Mark
 
 
 class Chart(TypedDict):
@@ -277,6 +278,7 @@ def document(findings: Findings) -> Document:
                 settings=dict(each.settings),
                 throughput=each.point.sample.mean if each.point else None,
                 met_at_highest_load=each.met_at_highest_load,
+                mark=each.mark,
                 change_pct=each.change_pct,
             )
             for each in findings.capacities

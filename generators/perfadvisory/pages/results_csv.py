@@ -7,7 +7,7 @@ from perfadvisory.model import Advisory, Sample
 
 
 def results_csv(advisory: Advisory) -> str:
-    """One row for each run or summary. An advisory with only reported changes has just the header."""
+    """One row for each run or summary."""
     settings = sorted({name for sample in advisory.samples for name, _ in sample.settings})
     summaries = any(not sample.values for sample in advisory.samples)
     header = ["scenario", "variant", *settings, "run", "metric", "unit", "value"]
@@ -32,10 +32,7 @@ def _number(value: float) -> str:
 
 
 def _cell(value: str | float) -> str:
-    text = escape.spreadsheet(value) if isinstance(value, str) else _number(value)
-    # Unquoted, a # would start a comment, and a spreadsheet might split the cell at a semicolon.
-    needs_quotes = text.startswith(("#", "`")) or any(sign in text for sign in ',;|"')
-    return '"' + text.replace('"', '""') + '"' if needs_quotes else text
+    return escape.csv_cell(value) if isinstance(value, str) else _number(value)
 
 
 def _line(cells: Iterable[str | float]) -> str:

@@ -119,14 +119,14 @@ def _runs(comparisons: Sequence[Comparison]) -> str:
 
 
 def _scaling(findings: Findings) -> Iterator[Section]:
-    curves = [curve for curve in findings.curves if curve.no_fit != "fixed load"]
+    curves = [curve for curve in findings.curves if curve.shows_capacity]
     if curves:
         blocks: list[Block] = [scaling.story(findings, curve) for curve in curves if len(curves) <= MOST_TOLD]
         blocks.append(tables.curves(findings, curves))
         if any(curve.fit for curve in curves):
             blocks.append(scaling.LAW)
         blocks += [scaling.node_limit(findings, limit) for limit in findings.node_limits[:MOST_TOLD]]
-        for curve in [curve for curve in curves if curve.sweep == "nodes"][:MOST_TOLD]:
+        for curve in [curve for curve in curves if curve.sizes_nodes][:MOST_TOLD]:
             blocks.append(names.placed(scaling.place(findings, curve), "the nodes that a throughput needs"))
             blocks.append(sizing_tables.nodes_by_throughput(curve))
         yield Section("Scaling", 2, blocks, "scaling")

@@ -20,10 +20,11 @@ _CODE = re.compile(r"\b\w{1,20}(?:[-.]\w{1,20}){2,8}")
 
 def _brief(findings: Findings) -> Brief:
     gain = isinstance(findings.lead, Comparison) and findings.lead.better
+    harmless = "Needs capacity" if findings.needs_capacity else "Improvement" if gain else "No impact"
     return Brief(
         severity=findings.severity,
         provisional=findings.provisional,
-        rating=names.severity(findings).replace("None", "Improvement" if gain else "No impact"),
+        rating=names.severity(findings).replace("None", harmless),
         evidence=findings.evidence,
         headline=results.headline(findings),
         action=advice.advise(findings).action,

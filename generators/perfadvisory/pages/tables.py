@@ -144,7 +144,7 @@ def capacities(findings: Findings) -> Table:
             "Variant": scaling.place(findings, each),
             "Throughput within the objective": scaling.capacity(each),
             "At": numbers.settings(each.point.sample.settings) if each.point else "",
-            "Change": "" if each.change_pct is None else numbers.percent(each.change_pct),
+            "Change": "" if each.change_pct is None else each.mark + numbers.percent(each.change_pct),
         }
         for each in findings.capacities
     ]

@@ -53,7 +53,7 @@ def parse_change(text: str, scenario: str, variant: str, metric: Metric, place: 
             'write one such as "+30%", "about +30%", "under 5%", "0% to +17%" or "not significant"',
         )
     floor = min(end for end in (reported.low, reported.high) if end is not None)
-    if floor < -100 or (floor == -100 and metric.kind not in (Kind.ERRORS, Kind.ERROR_RATE)):
+    if floor < -100 or (floor == -100 and not metric.kind.counts_errors):
         found = f"{quote(text)} is a fall of 100% or more in {quote(metric.name)}"
         raise refusal(place, found, "give after ÷ before − 1, with its sign")
     return reported

@@ -39,13 +39,13 @@ def read_tables(path: Path, faults: Faults) -> list[Table]:
     """The tables in a result file. A faulty row is left out and added to `faults`."""
     sheets = read_sheets(path)
     if len(sheets) > 1:
-        sheets = [whole for sheet in sheets if (whole := _with_figures(sheet))]
+        sheets = [whole for sheet in sheets if (whole := with_figures(sheet))]
     if not sheets:
         raise refusal(Place(str(path)), "the file holds no table of results", "add one, or remove the file")
     return [to_table(sheet, faults) for sheet in sheets]
 
 
-def _with_figures(sheet: Sheet) -> Sheet | None:
+def with_figures(sheet: Sheet) -> Sheet | None:
     """The sheet, unless it holds only notes."""
     rows = list(sheet.rows)
     figures = any(len(cells) > 1 and is_number(cell.strip()) for _, cells in rows[1:] for cell in cells)

@@ -1,16 +1,17 @@
 """What the operator should do, in plain words."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from perfadvisory.analysis.costs import worst
+from perfadvisory.analysis.costs import uncovered, worst
+from perfadvisory.analysis.estimates import CPU_BOUND
 from perfadvisory.analysis.nodes import Plan, plan
 from perfadvisory.findings import Basis, Cost, Findings, Gap, GapReason
-from perfadvisory.model import Kind
 from perfadvisory.wording import names, numbers, results, scaling
 
 EXAMPLE_NODES = 10
 _BASES: dict[Basis, str] = {
-    "throughput": "throughput at full load, before ÷ after",
+    "throughput": "throughput, before ÷ after",
     "elapsed time": "elapsed time for the same work, after ÷ before",
     "cpu": "CPU use at the same load, after ÷ before",
     "cpu per operation": "CPU for each operation, after ÷ before",
@@ -40,7 +41,7 @@ _GAPS: dict[GapReason, tuple[str, str]] = {
         "it is not known whether the load was fixed or as high as possible",
         'State that as load = "max" or "fixed", or measure CPU and throughput together.',
     ),
-    "no cpu": ("throughput at a fixed load does not show the cost in capacity", _MEASURE),
+    "no cpu": ("at a fixed load only CPU shows the cost in capacity", _MEASURE),
     "not significant": (
         "the source found no significant change and gives no figure",
         "The results of each run would put a bound on the cost.",
@@ -49,6 +50,7 @@ _GAPS: dict[GapReason, tuple[str, str]] = {
         "errors rose, and requests that fail can look fast",
         "Find their cause, then measure again.",
     ),
+    "stopped": ("throughput fell to zero", "Find the cause, then measure again."),
     "choose metric": ("several metrics could show the cost", "Name one as the metric under [sizing]."),
     "no usable figure": ("no figure here shows the cost in capacity", _MEASURE),
 }
@@ -94,9 +96,11 @@ def advise(findings: Findings) -> Advice:
         return Advice("Do not plan from this advisory.", "It is withdrawn.")
     if findings.severity is None:
         return _one_variant(findings)
-    if failing := next((gap for gap in findings.gaps if gap.reason == "errors rose"), None):
+    if failing := next((gap for gap in findings.gaps if gap.blocks), None):
         detail = names.placed(place(findings, failing), gap_reason(failing))
-        return Advice("Hold this change until the errors are explained.", detail)
+        cause = "errors are" if failing.reason == "errors rose" else "failure is"
+        return Advice(f"Hold this change until the {cause} explained.", detail)
+    losses = [scaling.objective_loss(findings, each) for each in findings.capacities if each.worse][:1]
     cost = findings.worst_cost
     if cost is None:
         gap = next((g for g in findings.gaps if findings.lead and g.scenario is findings.lead.scenario), None)
@@ -104,34 +108,36 @@ def advise(findings: Findings) -> Advice:
         action = "Measure the cost before you plan capacity."
         if findings.severity == "none":
             action = "No slowdown showed, but capacity was not measured."
-        return Advice(action, names.placed(place(findings, gap), gap_reason(gap)))
+        return Advice(action, " ".join([names.placed(place(findings, gap), gap_reason(gap)), *losses]))
     action, detail = for_cost(findings, cost)
-    return Advice(action, " ".join([detail, *_reservations(findings, cost)]))
+    if _free(cost) and losses:
+        action = "CPU needs no extra capacity, but your latency objective may."
+    elif _free(cost) and uncovered(findings):
+        action = "Measure the cost of the scenarios that got worse."
+    return Advice(action, " ".join([detail, *losses, *_reservations(findings, cost)]))
 
 
-def _reservations(findings: Findings, cost: Cost) -> list[str]:
+def _free(cost: Cost) -> bool:
+    return cost.standing == "established" and (cost.planning or 0) <= 1
+
+
+def _reservations(findings: Findings, cost: Cost) -> Iterator[str]:
     """What the advice for the worst scenario leaves out."""
-    sentences = []
-    sized = worst(each for each in findings.costs if each.safe_cpu_pct and (each.planning or 0) > 1)
+    parts = (each.established_part or each for each in findings.costs)
+    sized = worst(each for each in parts if each.standing == "established" and not _free(each))
     if sized and cost.standing != "established":
         action = for_cost(findings, sized).action
-        sentences.append(f"{place(findings, sized)}: {action[0].lower()}{action[1:]}")
-    worsened = {(result.scenario.id, result.variant.id) for result in findings.results if result.worse}
-    no_cost = cost.standing == "established" and (cost.planning or 0) <= 1
-    blind: list[Cost | Gap] = [
-        *(each for each in findings.costs if each.standing == "other limit" and each is not cost),
-        *(gap for gap in findings.gaps if no_cost or (gap.scenario.id, gap.variant.id) in worsened),
-    ]
+        yield names.placed(place(findings, sized), action[0].lower() + action[1:-1])
+    blind = [each for each in (*uncovered(findings), *findings.gaps * _free(cost)) if each is not cost]
     if blind:
         places = names.listing((f'"{place(findings, each)}"' for each in blind), 3)
-        sentences.append(f"This does not cover {places}, for which the evidence gives no node count.")
+        yield f"This does not cover {places}, for which the evidence gives no node count."
     lead = findings.lead
-    if no_cost and lead and lead.worse:
-        goal = "latency objectives" if lead.metric.kind is Kind.LATENCY else "own limits"
-        sentences.append(f"Even so, {results.effect(lead)}, so check that against your {goal}.")
-    if findings.node_limits and not no_cost:
-        sentences.append(scaling.node_limit(findings, findings.node_limits[0]))
-    return sentences
+    if _free(cost) and lead and lead.worse:
+        at = results.place(findings, lead)
+        yield f"Even so, {results.effect(lead)}{f' ({at})' if at else ''}, so check that you can accept that."
+    if findings.node_limits and not _free(cost):
+        yield scaling.node_limit(findings, findings.node_limits[0])
 
 
 def for_cost(findings: Findings, cost: Cost, *, placed: bool = True) -> Advice:
@@ -144,12 +150,15 @@ def for_cost(findings: Findings, cost: Cost, *, placed: bool = True) -> Advice:
         )
         if cost.interval and cost.interval[0] <= cost.node_factor <= (cost.interval[1] or cost.node_factor):
             loss = "throughput shows no clear change"
-        clause = f"{loss}, with CPU below 80%. Something else is the limit, so there is no node count"
+        clause = f"{loss}, with CPU below {CPU_BOUND:.0f}%. "
+        clause += "Something else is the limit, so there is no node count"
         return Advice("Find what limits throughput before you add nodes.", names.placed(at, clause))
     if cost.standing == "lower bound":
         clause = f"the cost ratio is {numbers.cost_ratio(cost)}, and may be any higher. "
         saturated = cost.basis == "cpu" and cost.evidence != "reported"
-        clause += "Saturated CPU hides cost: measure at a lower load" if saturated else _MEASURE[:-1]
+        clause += (
+            "Saturated CPU hides cost: measure at a lower load" if saturated else "Measure an exact figure"
+        )
         return Advice("Measure again before you plan capacity.", names.placed(at, clause))
     if cost.planning is None or cost.safe_cpu_pct is None:
         clause = (
@@ -181,6 +190,8 @@ def for_cost(findings: Findings, cost: Cost, *, placed: bool = True) -> Advice:
     bound = "up to " if cost.interval else numbers.MARK_WORDS[cost.mark]
     clause = f"the same load needs {bound}{size} more capacity"
     clause += f". To stay within the target, {cluster} need to grow to {example.nodes_needed}"
+    if cost.planning < 1 + findings.advisory.threshold / 100:
+        clause += ". That is under the threshold, and matters only to a cluster that is right at its target"
     action = (
         f"Apply below {numbers.safe_percent(cost.safe_cpu_pct)} peak CPU; above that, add capacity first."
     )
@@ -205,7 +216,7 @@ def for_plan(sized: Plan) -> str:
 
 def _one_variant(findings: Findings) -> Advice:
     limits = [scaling.node_limit(findings, limit) for limit in findings.node_limits[:1]]
-    curves = [curve for curve in findings.curves if curve.no_fit != "fixed load"]
+    curves = [curve for curve in findings.curves if curve.shows_capacity]
     if not curves:
         detail = " ".join(["Add a second variant to measure what a change costs.", *limits])
         return Advice("Use these figures as a reference.", detail)

@@ -22,7 +22,8 @@ FIGURES = (
     "best throughput",
 )
 # Any other `{words: …}` is a misspelt placeholder; code goes in backticks.
-_PLACEHOLDER = re.compile(rf"(?<![{{$])\{{(?:({'|'.join(FIGURES)})|([a-z][a-z ]*):([^{{}}]*))\}}", re.I)
+_NAMED = "|".join(FIGURES)
+_PLACEHOLDER = re.compile(rf"(?<![{{$])\{{(?:((?:{_NAMED})\b[^{{}}:]*)|([a-z][\w -]*):([^{{}}]*))\}}", re.I)
 
 
 def fill(text: str, findings: Findings, place: Place) -> str:
@@ -73,7 +74,7 @@ def _figures(findings: Findings) -> Iterator[tuple[list[str], dict[str, str]]]:
         if key not in measured:
             yield list(key), {"change": results.stated_change(statement.reported)}
     for cost in findings.costs:
-        figures = {"cost ratio": numbers.cost_ratio(cost)}
+        figures = {"cost ratio": numbers.cost_ratio(cost)} if cost.standing != "other limit" else {}
         if cost.safe_cpu_pct and cost.planning:
             figures["planning ratio"] = numbers.ratio(cost.planning)
             figures["safe cpu"] = numbers.safe_percent(cost.safe_cpu_pct)

@@ -32,13 +32,16 @@ def effect(result: Comparison | Statement) -> str:
     return _stated(result.reported) if isinstance(result, Statement) else _measured(result)
 
 
+def _plural(name: str) -> bool:
+    return name.endswith("s") and not name.endswith("ss")
+
+
 def _moves(name: str, kind: Kind, up: bool, size: str, *, sure: bool = True) -> str:
     if kind is Kind.ELAPSED and name == "elapsed time":
         verb = "takes" if sure else "appears to take"
         return f"the same work {verb} {size} {'longer' if up else 'less time'}"
     verb = "rise" if up else "fall"
-    plural = name.endswith("s") and not name.endswith("ss")
-    ending = "" if plural else "s"
+    ending = "" if _plural(name) else "s"
     return f"{name} {verb + ending if sure else f'appear{ending} to {verb}'} by {size}"
 
 
@@ -59,11 +62,14 @@ def _measured(result: Comparison) -> str:
     if result.verdict == "inconclusive":
         return f"the change in {name} is inconclusive"
     if result.verdict == "unchanged" or (result.difference == 0 and result.baseline.mark in ("", "~")):
-        return f"{name} shows no change"
+        return f"there is no change in {name}"
     if result.metric.kind is Kind.ERROR_RATE and result.mark in ("", "~"):
         size = f"{numbers.points(result.difference, signed=False)} points"
     elif change is None:
-        return f"{name} goes from {numbers.quantity(result.baseline)} to {numbers.quantity(result.candidate)}"
+        verb = "go" if _plural(name) else "goes"
+        return (
+            f"{name} {verb} from {numbers.quantity(result.baseline)} to {numbers.quantity(result.candidate)}"
+        )
     else:
         bound = {"<": "under " if up else "over ", ">": "over " if up else "under ", "~": "about ", "": ""}
         size = bound[result.mark] + numbers.percent(change, signed=False)
@@ -87,15 +93,24 @@ def headline(findings: Findings) -> str:
         return names.placed(names.where(findings.advisory, scenario, None, first.settings), clause)
     if isinstance(lead, Comparison):
         if lead.verdict == "inconclusive" and findings.severity == "undetermined":
+            gains = (each for each in findings.comparisons if each.verdict == "improvement")
+            if gain := next((each for each in gains if each.metric.statistic not in ("min", "max")), None):
+                return names.placed(place(findings, gain), f"{effect(gain)}, but {effect(lead)}")
             return "The runs neither show a slowdown nor rule one out."
         if findings.severity == "none" and not lead.better:
-            return f"No result is worse by {numbers.stated_percent(findings.advisory.threshold)} or more."
-        if lead.change_pct is not None:
-            unit = lead.metric.unit
-            before = numbers.quantity(lead.baseline).removesuffix("" if unit == "%" else f" {unit}")
-            clause = f"{effect(lead)}, from {before} to {numbers.quantity(lead.candidate)}"
-            return names.placed(place(findings, lead), clause)
-    return names.placed(place(findings, lead), effect(lead))
+            aside = "minimums and maximums aside, " * any(each.worse for each in findings.comparisons)
+            limit = numbers.stated_percent(findings.advisory.threshold)
+            cost = ", but the same load takes more capacity" * findings.needs_capacity
+            return names.placed("", f"{aside}no result is worse by {limit} or more{cost}")
+    clause = effect(lead)
+    if isinstance(lead, Comparison) and lead.change_pct is not None:
+        unit = lead.metric.unit
+        before = numbers.quantity(lead.baseline).removesuffix("" if unit == "%" else f" {unit}")
+        clause += f", from {before} to {numbers.quantity(lead.candidate)}"
+    old, new = (each.nodes or lead.scenario.nodes for each in (findings.advisory.baseline, lead.variant))
+    if old and new and old != new:
+        clause += f", with {numbers.count(new, 'node')} in place of {old:,}"
+    return names.placed(place(findings, lead), clause)
 
 
 def certainty(findings: Findings) -> str:

@@ -1,5 +1,7 @@
 """Sentences on sweeps and latency objectives."""
 
+from perfadvisory.analysis.scaling import LEAST_POINTS, LEAST_R_SQUARED
+from perfadvisory.analysis.usl import REACH
 from perfadvisory.findings import Capacity, Curve, Findings, NodeLimit
 from perfadvisory.wording import names, numbers
 
@@ -26,6 +28,8 @@ def story(findings: Findings, curve: Curve) -> str:
     sentences = [best(findings, curve)]
     if curve.best_change_pct is not None:
         sentences.append(f"Against the baseline's best, that is {numbers.percent(curve.best_change_pct)}.")
+    if curve.errors_rose:
+        sentences.append("Errors rose, so this shows no gain and gives no node count.")
     if curve.still_rising:
         sentences.append("The limit was not reached.")
     if curve.knee is not curve.best:
@@ -42,11 +46,15 @@ def fit(curve: Curve) -> str:
         at = numbers.load(round(curve.fit.peak_load, 0 if curve.fit.peak_load >= 10 else 1), curve.sweep)
         return f"The fitted curve peaks near {at}, at about {peak}."
     if curve.fit:
-        return "The fitted curve has no peak within 1.5 times the highest measured load."
+        return f"The fitted curve has no peak within {REACH} times the highest measured load."
     if curve.no_fit == "poor fit":
         quality = f"R² {numbers.r_squared(curve.r_squared or 0)}"
-        return f"The scalability law fits too poorly to name a peak ({quality}, where 0.98 is needed)."
-    return "No curve is fitted, as that needs five exact points." if curve.no_fit == "too few points" else ""
+        return f"The scalability law fits too poorly to name a peak ({quality}, where {LEAST_R_SQUARED} is needed)."
+    return (
+        f"No curve is fitted, as that needs {LEAST_POINTS} exact points."
+        if curve.no_fit == "too few points"
+        else ""
+    )
 
 
 def node_limit(findings: Findings, limit: NodeLimit) -> str:
@@ -67,3 +75,14 @@ def capacity(result: Capacity) -> str:
     if not result.point:
         return "Not met at any measured load"
     return ("at least " if result.met_at_highest_load else "") + numbers.quantity(result.point.sample)
+
+
+def objective_loss(findings: Findings, result: Capacity) -> str:
+    assert findings.advisory.objective
+    goal = f'"{findings.advisory.objective.text}"'
+    clause = f"no measured load meets {goal} any more"
+    if result.change_pct is not None:
+        size = "at least " * (result.mark == "<") + numbers.percent(result.change_pct, signed=False)
+        clause = f"the throughput that meets {goal} falls by {size}"
+    at = names.where(findings.advisory, result.scenario, result.variant, result.settings)
+    return names.placed(at, f"{clause}, which the node counts do not allow for")

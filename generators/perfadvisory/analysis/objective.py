@@ -1,0 +1,56 @@
+"""The throughput at which each variant still meets a latency objective."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from perfadvisory.analysis import sweeps
+from perfadvisory.analysis.ratios import direction, quotient_mark
+from perfadvisory.analysis.scaling import change_between, points_of, throughputs
+from perfadvisory.findings import Capacity, Comparison
+from perfadvisory.model import Advisory, Objective
+
+
+def capacities(advisory: Advisory, comparisons: list[Comparison]) -> Iterator[Capacity]:
+    """A point at which errors rose does not meet the objective, however fast it failed."""
+    objective = advisory.objective
+    if not objective:
+        return
+    failing = {(each.scenario.id, each.variant.id, each.settings) for each in comparisons if each.errors_rose}
+    samples = sweeps.by_scenario(advisory)
+    for scenario in advisory.scenarios:
+        names = throughputs(advisory, samples[scenario.id])
+        if len(names) != 1 or not any(s.metric.name in objective.metrics for s in samples[scenario.id]):
+            continue
+        for settings, sides in sweeps.along(samples[scenario.id], scenario.sweep).items():
+            found = []
+            for variant in advisory.variants:
+                points = points_of(sides[variant.id], names[0])
+                meeting = [
+                    point
+                    for point in points
+                    if _meets(sides[variant.id][point.load], objective)
+                    and (scenario.id, variant.id, point.sample.settings) not in failing
+                ]
+                best = max(meeting, key=lambda point: point.sample.mean, default=None)
+                found.append(Capacity(scenario, variant, settings, best, bool(best) and best is points[-1]))
+            yield found[0]
+            yield from (_against(found[0], each, advisory.threshold) for each in found[1:])
+
+
+def _meets(reading: sweeps.Reading, objective: Objective) -> bool:
+    latencies = [sample for name, sample in reading.items() if name in objective.metrics]
+    return bool(latencies) and all(
+        sample.mark != ">"
+        and sample.mean * (sample.metric.seconds or math.nan) / objective.seconds
+        < (1 + 1e-9 if sample.mark == "<" else 1 - 1e-9)
+        for sample in latencies
+    )
+
+
+def _against(before: Capacity, after: Capacity, threshold: float) -> Capacity:
+    mark = quotient_mark(">" if after.met_at_highest_load else "", ">" if before.met_at_highest_load else "")
+    change = None if mark is None else change_between(before.point, after.point)
+    lost = before.point is not None and after.point is None
+    worse = lost or (mark != ">" and direction(change or 0, "higher", threshold) == "worse")
+    return replace(after, change_pct=change, mark=mark or "", worse=worse)
