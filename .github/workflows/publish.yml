@@ -34,6 +34,7 @@ jobs:
       - uses: actions/upload-pages-artifact@fc324d3547104276b827a68afc52ff2a11cc49c9 # v5.0.0
         with:
           path: public
+          include-hidden-files: true # such as .well-known/
 
   deploy:
     name: Deploy

@@ -47,6 +47,7 @@ jobs:
         id: preview
         if: ${{ !cancelled() && steps.check.outcome == 'success' }}
         run: |
+          perfadvisory build --no-png # as it will be published: a post may name a draft's chart
           perfadvisory build --drafts --base-url http://localhost:8000/
           cat >> "$GITHUB_STEP_SUMMARY" <<'END'
 

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+WORK = ".perfadvisory"  # a site's folder for caches, locks and unfinished work
+
 
 def replace(path: Path, content: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)

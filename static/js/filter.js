@@ -50,10 +50,15 @@ let searching;
 async function search(words) {
   searching ??= Promise.all([import(`${root}pagefind/pagefind.js`), fetch(`${root}pagefind/ids.json`).then((reply) => reply.json())]);
   const [pagefind, ids] = await searching;
-  // Pagefind would offer a near miss, and CVE-2017-5715 is not CVE-2017-5754, so such a term must match whole.
-  const terms = words.match(/"[^"]+"|[^\s"]+/g)?.map((term) => (/^[^"]*\w[-.]\d/.test(term) ? `"${term}"` : term)) ?? [];
-  const lists = await Promise.all(terms.map(async (term) => new Set((await pagefind.search(term)).results.map((result) => result.id))));
-  return [...(lists[0] ?? [])].filter((id) => lists.every((list) => list.has(id))).map((id) => byId.get(ids[id]));
+  // Pagefind offers near misses, down to "or" for "Oracle", so it is asked only for whole words.
+  async function matching(term) {
+    const { results } = await pagefind.search(`"${term}"`);
+    const named = index.advisories.filter((entry) => ` ${entry.title} ${entry.database} ${entry.topics.join(" ")}`.toLowerCase().includes(/^\w/.test(term) ? ` ${term}` : term));
+    return new Set([...results.map((result) => byId.get(ids[result.id])), ...named]);
+  }
+  const terms = words.toLowerCase().match(/(?<=")\w[^"]*(?=")|[^\s"]+/g) ?? [];
+  const lists = await Promise.all(terms.map(matching));
+  return [...(lists[0] ?? [])].filter((entry) => lists.every((list) => list.has(entry)));
 }
 
 let latest = 0;

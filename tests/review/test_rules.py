@@ -1,6 +1,8 @@
 """check --base: what may and may not change after publication."""
 
 import shutil
+from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 
@@ -169,3 +171,29 @@ def test_no_text_escapes_from_an_annotation(site):
     write(site, {f"{FOLDER}/a,b:c%\n::notice::x.csv": 'variant,latency (ms)\nbefore,"1\n::notice::y"\n'})
     lines = run("check", cwd=site, GITHUB_ACTIONS="true").stdout.splitlines()
     assert lines and all(line.startswith(f"::error file={FOLDER}/a%2Cb%3Ac%25%0A%3A%3A") for line in lines)
+
+
+def test_a_date_in_the_future_is_refused_before_it_becomes_permanent(site):
+    revise(site, Path(FOLDER).name, "More runs.", ref="main")
+    edit(
+        site,
+        f"{FOLDER}/advisory.toml",
+        f'{datetime.now(UTC).date()}\nnote = "More',
+        '2999-01-01\nnote = "More',
+    )
+    (fault,) = faults(site)
+    assert "2999-01-01 is in the future" in fault
+
+
+def test_revise_does_not_undo_a_waiting_withdrawal(site):
+    revise(site, Path(FOLDER).name, "Wrong.", ref="main", withdraw=True)
+    with pytest.raises(InputError, match="a withdrawal is waiting"):
+        revise(site, Path(FOLDER).name, "Other.", ref="main")
+
+
+def test_the_reviewer_hears_of_new_wording_and_of_a_topic_page_that_goes(site):
+    edit(site, f"{FOLDER}/advisory.toml", "title = ", 'topics = ["Old"]\ntitle = ')
+    merge(site)
+    edit(site, f"{FOLDER}/advisory.toml", '"Old"', '"New"')
+    assert any("/topics/old/ would disappear" in str(each) for each in check(site, "main").warnings)
+    assert 'Topics: was "Old"; now "New".' in run("review", "--base", "main", cwd=site).stdout

@@ -115,6 +115,10 @@ def test_filters_live_in_the_url(browser, varied):
         ("3.10.0-693.11.6", ["couchbase-meltdown-spectre", "varnish-kpti"]),
         ("4.13.0", ["arangodb-meltdown-spectre-v1"]),
         ("E5-2680", ["couchbase-meltdown-spectre"]),
+        ("Oracle", []),
+        ("Cassandra", []),
+        ("arango", ["arangodb-meltdown-spectre-v1"]),
+        ("handshake", ["postgresql-tls"]),
         ("epyc redis", ["redis-ssbd"]),
     ],
 )

@@ -228,3 +228,19 @@ def test_an_embed_that_follows_updates_outlives_its_chart(tmp_path):
     folder = publish(tmp_path, png=False) / "advisories/a"
     assert not (folder / "v2/charts/cpu-target.svg").exists()
     assert "50.0%" in (folder / "charts/cpu-target.svg").read_text("utf-8")
+
+
+def test_a_withdrawal_reaches_old_revisions_and_leaves_a_topics_chart_in_place(tmp_path):
+    toml = 'topics = ["Solo"]\n[[revisions]]\ndate = 2026-01-01\nnote = "First."\n'
+    post = '---\ntitle: Post\n---\n\n[Other](other.md#a)\n\n{{< chart topic="solo" name="changes" >}}\n'
+    write(tmp_path, advisory_files("a", CSV, toml) | {"content/post.md": post, "content/other.md": "## A"})
+    assert run("withdraw", "a", "-m", "Wrong client", cwd=tmp_path).returncode == 0
+    public = publish(tmp_path)
+    assert "No current advisory" in (public / "topics/solo/charts/changes.svg").read_text("utf-8")
+    assert 'href="/other/#a"' in (public / "post/index.html").read_text("utf-8")
+    assert json.loads((public / "advisories/a/v1/advisory.json").read_bytes())["status"] == "withdrawn"
+    assert "Wrong client. It stays" in text(tmp_path, "advisories/a/v1")
+    assert "Do not plan from this advisory" in text(tmp_path, "advisories/a/v1")
+    assert (public / "advisories/a/v1/card.png").read_bytes() == (
+        public / "advisories/a/card.png"
+    ).read_bytes()

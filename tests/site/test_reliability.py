@@ -233,8 +233,36 @@ def test_serve_previews_drafts_shows_a_fault_and_recovers(site, browser):
                 {"config.toml": CONFIG.format("Renamed"), "layouts/_partials/footer.html": "<p>New foot</p>"},
             )
             page.get_by_text("New foot").wait_for()
+            shutil.rmtree(site / ".perfadvisory")
+            shutil.copytree(site / "data", site / "next")
+            (site / "data").rename(site / "last")
+            (site / "next").rename(site / "data")
+            for after, rise in ((80, 60), (85, 70)):
+                write(site, {"data/advisories/new/results.csv": results(after)})
+                page.get_by_text(f"CPU use rises by {rise}.0%").first.wait_for()
             with pytest.raises(urllib.error.HTTPError, match="404"):
                 urllib.request.urlopen(f"{url}config.toml")
         finally:
             server.send_signal(signal.SIGINT)
     assert server.returncode == 0 and not (site / "public").exists()
+
+
+def test_what_is_the_owners_is_kept_or_refused_but_never_lost(site):
+    publish(site)
+    (site / "public/.git/refs/heads").mkdir(parents=True)
+    copy = (site / "content/matrix/_index.md").read_text("utf-8").replace("/matrix/", "/elsewhere/")
+    write(site, {"content/about/_index.md": copy})
+    publish(site)
+    assert (site / "public/.git/refs/heads").is_dir() and (site / "content/about/_index.md").exists()
+    write(site, {"content/hardware/guide/_index.md": "Mine", "content/advisories/a/v1/index.md": "Mine"})
+    with pytest.raises(InputError) as raised:
+        publish(site)
+    assert len(raised.value.faults) == 2
+
+
+def test_raw_html_in_a_post_gets_one_plain_message(site):
+    write(site, {"content/post.md": "Press <kbd>x</kbd>."})
+    with pytest.raises(
+        InputError, match=r"^\S+/content/post.md:1: this page has raw HTML; use Markdown[^\n]*$"
+    ):
+        publish(site)

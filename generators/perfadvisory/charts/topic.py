@@ -106,7 +106,11 @@ def _weight(entry: TopicEntry) -> tuple[bool, bool, float]:
 
 
 def topic_chart(topic: str, entries: Sequence[TopicEntry]) -> Chart:
-    """The largest costs first. There must be at least one entry."""
+    """The largest costs first. Without entries it says so, since other sites may still embed it."""
+    if not entries:
+        nothing = Row("No result", Series("No result", "unsure", "circle"), (), None, "", "", change="none")
+        title, plot = "No current advisory compares a change", changes.change_plot((Group("", (nothing,)),))
+        return Chart("changes", topic, title, "", plot, (), "", "", "summary")
     ranked = sorted(sorted(entries, key=lambda entry: entry.advisory), key=_weight, reverse=True)
     # Every advisory gets a row before any gets a second.
     firsts = {entry.advisory: entry for entry in reversed(ranked)}

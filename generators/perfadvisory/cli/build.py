@@ -21,11 +21,12 @@ def build(
 ) -> None:
     """Publish the site in public/."""
     from perfadvisory.publishing.build import build
+    from perfadvisory.wording import numbers
 
     if base_url and not base_url.startswith(("http://", "https://")):
         raise typer.BadParameter("use a full address, such as https://example.org/", param_hint="--base-url")
     built = build(site, base_url, png=not no_png, drafts=drafts, progress=progress.show)
-    count = f"{built.advisories:,} {'advisory' if built.advisories == 1 else 'advisories'}"
+    count = numbers.count(built.advisories, "advisory")
     each = (
         f", {built.advisory_size / built.advisories / 1e3:,.0f} kB for each advisory"
         if built.advisories

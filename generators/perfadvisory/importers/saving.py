@@ -10,6 +10,7 @@ from typing import Any
 from filelock import FileLock
 
 from perfadvisory.faults import Fault, Faults, Place
+from perfadvisory.files import WORK
 from perfadvisory.importers.batch import Batch
 from perfadvisory.importers.collecting import collect
 from perfadvisory.importers.describing import UNKNOWN_DATABASE, describe
@@ -38,8 +39,8 @@ def import_into(site: Path, id: str, request: Request, keys: Mapping[str, Any]) 
     folder = site / "data" / "advisories" / id
     settings = folder / SETTINGS_FILE
     _check_target(folder)
-    (site / ".perfadvisory").mkdir(exist_ok=True)
-    with FileLock(site / ".perfadvisory" / "import.lock"):
+    (site / WORK).mkdir(exist_ok=True)
+    with FileLock(site / WORK / "import.lock"):
         old = _settings(settings)
         ledger = read_ledger(folder)
         batch = collect(request, ledger)
@@ -51,7 +52,7 @@ def import_into(site: Path, id: str, request: Request, keys: Mapping[str, Any]) 
         if batch.entries:
             files[name] = batch.csv(ids=True)
         refuse_secrets(f"{new}\n{batch.words}", request)
-        _commit(files, folder, site / ".perfadvisory" / "import")
+        _commit(files, folder, site / WORK / "import")
     return Saved(batch, folder / name if batch.entries else None, _to_do(folder, batch))
 
 

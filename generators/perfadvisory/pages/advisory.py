@@ -21,6 +21,7 @@ from perfadvisory.wording import advice, names, results
 from perfadvisory.wording.changes import changes
 
 MOST_CHANGES = 12
+_WITHDRAWN = "This advisory is withdrawn."
 
 
 def advisory_output(site: Site, history: Sequence[Findings], folder: str) -> Output:
@@ -36,7 +37,9 @@ def advisory_output(site: Site, history: Sequence[Findings], folder: str) -> Out
         advisory, pinned = findings.advisory, advisory_address(latest.id, findings.advisory.revision)
         chosen = charts.choose(findings)
         drawn = [(chart, charts.render(chart, png=site.png)) for chart in chosen]
-        files = _files(site, findings, chosen)
+        # A withdrawal takes back the advice of every revision, and leaves their figures.
+        voice = history[-1] if latest.status == "withdrawn" else findings
+        files = _files(site, findings, voice, chosen)
         credit = figures.Credit(pinned, current, _citation(site, advisory), _notice(advisory, latest))
         shown = figures.publish(output, site, drawn, pinned, credit)
         output.files.update({pinned + name: content for name, content in files.items()})
@@ -45,7 +48,9 @@ def advisory_output(site: Site, history: Sequence[Findings], folder: str) -> Out
             stand_ins = [
                 (replace(chosen[0], name=name), drawn[0][1]) for name in sorted(earlier - shown.keys())
             ]
-            figures.publish(output, site, drawn + stand_ins, current, credit)
+            swapped = credit.notice or charts.Notice("This stands in for a chart that was dropped.", current)
+            figures.publish(output, site, stand_ins, current, credit._replace(notice=swapped))
+            figures.publish(output, site, drawn, current, credit)
             output.files.update({current + name: content for name, content in files.items()})
         earlier.update(shown)
 
@@ -55,8 +60,8 @@ def advisory_output(site: Site, history: Sequence[Findings], folder: str) -> Out
             address,
             "advisory",
             advisory.title,
-            _body(findings, chosen, notes=bool(notes), calculator=bool(calculator)),
-            description=results.headline(findings),
+            _body(findings, advice.advise(voice), chosen, notes=bool(notes), calculator=bool(calculator)),
+            description=_WITHDRAWN if latest.status == "withdrawn" else results.headline(findings),
             card=f"{pinned}card.png" if site.png else "",
             feed=database_address(advisory.database) if advisory.database else "",
             advisory=_heading(findings, latest, credit) | {"edit": edit},
@@ -77,9 +82,10 @@ def _revisions(history: Sequence[Findings]) -> list[dict[str, object]]:
         entries.append(
             {
                 "number": advisory.revision,
+                "name": f"Revision {advisory.revision}",
                 "address": advisory_address(advisory.id, advisory.revision),
                 "date": _date(advisory),
-                "note": advisory.revisions[-1].note if advisory.revisions else "",
+                "note": names.sentence(advisory.revisions[-1].note) if advisory.revisions else "",
                 "withdrawn": advisory.status == "withdrawn",
                 "changes": changed[:MOST_CHANGES],
                 "more": max(0, len(changed) - MOST_CHANGES),
@@ -100,7 +106,7 @@ def _citation(site: Site, advisory: Advisory) -> str:
 def _notice(advisory: Advisory, latest: Advisory) -> charts.Notice | None:
     current = advisory_address(latest.id)
     if latest.status == "withdrawn":
-        return charts.Notice("This advisory is withdrawn.", current)
+        return charts.Notice(_WITHDRAWN, current)
     return (
         None
         if advisory is latest
@@ -128,15 +134,16 @@ def _heading(findings: Findings, latest: Advisory, credit: figures.Credit) -> di
     }
 
 
-def _files(site: Site, findings: Findings, chosen: list[charts.Chart]) -> dict[str, bytes]:
+def _files(site: Site, findings: Findings, voice: Findings, chosen: list[charts.Chart]) -> dict[str, bytes]:
     advisory, record = findings.advisory, document(findings)
+    record["status"], record["recommendation"] = voice.advisory.status, advice.recommendation(voice)
     record["charts"] = [
         _chart(site, advisory_address(advisory.id, advisory.revision), chart) for chart in chosen
     ]
     files = {"advisory.json": orjson.dumps(record)}
     if advisory.samples:
         files["results.csv"] = results_csv(advisory).encode()
-    return files | ({"card.png": charts.card(findings, site.title)} if site.png else {})
+    return files | ({"card.png": charts.card(voice, site.title)} if site.png else {})
 
 
 def _chart(site: Site, address: str, chart: charts.Chart) -> Chart:
@@ -170,7 +177,9 @@ def _calculator(findings: Findings) -> dict[str, object] | None:
     return {"nodes": advice.example_nodes(costs[0]), "target": findings.advisory.target, "options": options}
 
 
-def _body(findings: Findings, chosen: list[charts.Chart], *, notes: bool, calculator: bool) -> str:
+def _body(
+    findings: Findings, advised: advice.Advice, chosen: list[charts.Chart], *, notes: bool, calculator: bool
+) -> str:
     parts = sections(findings)
     placed: dict[int, list[charts.Chart]] = {}
     for chart in chosen:
@@ -180,7 +189,7 @@ def _body(findings: Findings, chosen: list[charts.Chart], *, notes: bool, calcul
         "advisory.md",
         headline=results.headline(findings),
         certainty=results.certainty(findings),
-        advice=advice.advise(findings),
+        advice=advised,
         caveats=results.caveats(findings),
         facts=facts.facts(findings),
         summary_charts=placed.get(-1, []),

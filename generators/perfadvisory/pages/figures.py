@@ -49,7 +49,9 @@ def publish(
             "citation": citation,
         }
     told = {"notice": notice.text} if notice else {}
-    output.assets[f"{address}charts.json"] = orjson.dumps({name: each | told for name, each in shown.items()})
+    asset = f"{address}charts.json"
+    known = orjson.loads(output.assets.get(asset, b"{}"))
+    output.assets[asset] = orjson.dumps(known | {name: each | told for name, each in shown.items()})
     return shown
 
 

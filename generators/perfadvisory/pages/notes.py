@@ -1,5 +1,6 @@
 """The author's notes as HTML. They never pass through Hugo's Markdown, so no shortcode in them runs."""
 
+from html import escape
 from pathlib import PurePath
 
 from perfadvisory.faults import Faults, Place
@@ -13,8 +14,7 @@ def notes_html(findings: Findings) -> str:
         return ""
     from markdown_it import MarkdownIt
 
-    # An image would load from another host, so it becomes a link.
-    parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
     parser.validateLink = lambda url: url.lower().startswith(("http://", "https://"))  # type: ignore[method-assign]
     tokens = parser.parse(findings.advisory.notes)
     path, faults = str(PurePath(findings.advisory.place.path).with_name("notes.md")), Faults()
@@ -28,6 +28,9 @@ def notes_html(findings: Findings) -> str:
         line = token.map[0] + 1 if token.map else line
         for child in token.children or ():
             line += child.type in ("softbreak", "hardbreak")
+            if child.type == "image":  # it would load from another host, so it becomes a link
+                link = f'<a href="{escape(str(child.attrs["src"]))}">{escape(child.content or "Image")}</a>'
+                child.type, child.content = "html_inline", link
             if child.type == "text":
                 with faults.gather():
                     child.content = placeholders.fill(child.content, findings, Place(path, line))

@@ -78,7 +78,7 @@ def card(entry: Entry) -> Record:
 
 
 def _tile(name: str, address: str, entries: Sequence[Entry]) -> Record:
-    count = f"{len(entries):,} {'advisory' if len(entries) == 1 else 'advisories'}"
+    count = numbers.count(len(entries), "advisory")
     return _rating(_worst(entries)) | {"name": name, "address": address, "count": count}
 
 
@@ -172,7 +172,7 @@ class Overview:
         words = {"undetermined": "undetermined", "none": "with no slowdown", None: "not rated"}
         parts = [f"{counts[s]:,} {words.get(s) or f'of {s} severity'}" for s in WORST_FIRST if counts[s]]
         parts += [f"{len(entries) - len(live):,} withdrawn"] * (len(live) < len(entries))
-        total = numbers.count(len(entries), "advisory").replace("advisorys", "advisories")
+        total = numbers.count(len(entries), "advisory")
         told = f"{total}: {names.listing(parts, 7)}."
         worst = _worst(entries)
         body = markdown.render(

@@ -61,7 +61,7 @@ def summarise(site: Site, history: Sequence[Findings]) -> Summary:
             Event(
                 revision=each.advisory.revision,
                 date=each.advisory.revisions[-1].date.isoformat(),
-                note=each.advisory.revisions[-1].note,
+                note=names.sentence(each.advisory.revisions[-1].note),
                 title=each.advisory.title,
                 headline=results.headline(each),
                 withdrawn=each.advisory.status == "withdrawn",

@@ -1,7 +1,7 @@
 """The whole site as cached objects: first its Markdown and data, then its HTML and search index."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -45,6 +45,11 @@ class Assembly:
             getattr(self, name).update(record.get(name, ()))
         return record
 
+    def latest(self) -> Iterator[tuple[str, str]]:
+        """The current and the pinned address of each advisory's latest revision."""
+        for entry in (summary["entry"] for summary in self.summaries):
+            yield advisory_address(entry["id"]), advisory_address(entry["id"], entry["revision"])
+
     def stored(self, output: Output) -> Record:
         return {
             name: self.store.objects.put_all(getattr(output, name)) for name in ("files", "pages", "assets")
@@ -77,7 +82,7 @@ def generate(root: Path, settings: Settings, store: Store, content: Content, pro
     output.files["index.json"] = feeds.index(site, assembly.summaries, names)
     assembly.take(assembly.stored(output))
     assembly.home = orjson.dumps(overview.home())
-    content.check_room(assembly.pages, faults)
+    content.check_room({*assembly.pages, *(pinned for _, pinned in assembly.latest())}, faults)
     faults.raise_any()
     return assembly
 
@@ -91,7 +96,8 @@ def _topic_charts(assembly: Assembly, topic: str, summaries: list[Summary]) -> R
         output, shown = topic_output(assembly.settings.site, topic, entries)
         return assembly.stored(output) | {"shown": shown}
 
-    return dict(assembly.cached(["topic", topic, entries], make)["shown"]) if entries else {}
+    record = assembly.cached(["topic", topic, entries], make)
+    return dict(record["shown"]) if entries else {}
 
 
 def render(assembly: Assembly, work: Path, progress: Progress, meanwhile: Callable[[Tree], None]) -> Tree:
@@ -120,8 +126,7 @@ def render(assembly: Assembly, work: Path, progress: Progress, meanwhile: Callab
         html, index = rendering.result(), indexing.result()
     addresses = [path.removesuffix("index.html") for path in html if path.endswith("index.html")]
     # The latest revision's pinned page is a copy, whose canonical link names the current address.
-    for entry in (summary["entry"] for summary in assembly.summaries):
-        current, pinned = advisory_address(entry["id"]), advisory_address(entry["id"], entry["revision"])
+    for current, pinned in assembly.latest():
         html[f"{pinned}index.html"] = html[f"{current}index.html"]
     return {"sitemap.xml": store.objects.put(feeds.sitemap(site, addresses))} | html | index | ready
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from perfadvisory.files import WORK
 from perfadvisory.publishing import assembly
 from perfadvisory.publishing.advisories import Progress
 from perfadvisory.publishing.content import Content
@@ -15,7 +16,6 @@ from perfadvisory.publishing.public import Stage
 from perfadvisory.publishing.settings import read_settings
 from perfadvisory.publishing.store import Store
 
-WORK = ".perfadvisory"
 PAGES_LIMIT = 10**9  # GitHub Pages holds 1 GB
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from perfadvisory import files
-from perfadvisory.faults import Faults, Place
+from perfadvisory.faults import Fault, Faults, InputError, Place
 from perfadvisory.pages.markdown import MARKER
 from perfadvisory.publishing.fingerprints import walk
 from perfadvisory.publishing.store import Objects, Tree, digest
@@ -23,10 +23,17 @@ class Content:
     def read(cls, root: Path) -> "Content":
         content = cls(root / "content")
         for path, entry in walk(content.folder):
+            if entry.is_dir():
+                raise InputError(
+                    Fault(Place(entry.path), "this is a link to a folder", "put the folder here")
+                )
             if entry.is_file() and not entry.name.startswith(".") and not entry.name.endswith("~"):
                 with open(entry, "rb") as file:  # noqa: PTH123
                     text = file.read()
-                if entry.name == "_index.md" and text.startswith(MARKER):
+                if (
+                    text.startswith(MARKER)
+                    and f'\n"url": "/{path.removesuffix("_index.md")}",'.encode() in text
+                ):
                     content.generated[path] = digest(text)
                 else:
                     content.written[path] = text
@@ -41,7 +48,10 @@ class Content:
 
     def check_room(self, addresses: Collection[str], faults: Faults) -> None:
         for address, path in self.addresses().items():
-            if address in addresses:
+            # git ignores every _index.md in a generated section, so it would never be deployed.
+            if address in addresses or (
+                path.endswith("/_index.md") and f"{path.split('/')[0]}/" in addresses
+            ):
                 found = f"this written page stands at /{address}, where a generated page belongs"
                 faults.add(Place(str(self.folder / path)), found, "move it or rename it")
 

@@ -1,5 +1,6 @@
 """Running Hugo on the written pages, and on the generated pages whose HTML is not cached."""
 
+import errno
 import os
 import re
 import shutil
@@ -38,6 +39,7 @@ _FIXED = {
 class Hugo:
     def __init__(self, root: Path, work: Path, settings: Settings, store: Store) -> None:
         self.root, self.work, self.store = root, work, store
+        self.overridden = (root / "layouts").is_dir()
         folders = [
             ("layouts", root / "layouts"),
             ("layouts", BUNDLED / "layouts"),
@@ -70,15 +72,16 @@ class Hugo:
                 first[f"content/{folder}/_index.md"] = self.store.objects.put(_UNRENDERED)
         key = digest(self.key, orjson.dumps(first))
         own = self.store.get(key)
-        for start in range(0, max(len(stale), own is None), BATCH):
+        # A site's own layout may look at the written pages, so then no generated page ever sees them.
+        if not own and (self.overridden or not stale):
+            own = self.store.set(key, {"files": self._run(first)})
+        for start in range(0, len(stale), BATCH):
             batch = stale[start : start + BATCH]
             tree = {f"content/generated-{number}.md": pages[address] for number, address in enumerate(batch)}
             made = self._run(tree if own else tree | first)
             for address in batch:
                 path = f"{address}index.html"
-                html.update(
-                    self.store.set(self.key + pages[address], {"files": {path: made.pop(path)}})["files"]
-                )
+                html |= self.store.set(self.key + pages[address], {"files": {path: made.pop(path)}})["files"]
             own = own or self.store.set(key, {"files": made})
             progress("Pages", start + len(batch), len(stale))
         assert own
@@ -88,7 +91,7 @@ class Hugo:
         shutil.rmtree(self.work, ignore_errors=True)
         self.store.objects.lay_out(tree, self.work)
         (self.work / "hugo.json").write_bytes(self.config)
-        flags = ["--panicOnWarning", "--printPathWarnings", "--noBuildLock", "--noTimes", "--noChmod"]
+        flags = ["--printPathWarnings", "--noBuildLock", "--noTimes", "--noChmod"]
         # The binary itself: the package's own command starts another Python first.
         executable = next(installed("hugo").glob("binaries/hugo*"))
         result = subprocess.run(
@@ -99,8 +102,11 @@ class Hugo:
             encoding="utf-8",
             errors="replace",
         )
-        if result.returncode:
-            raise InputError(*self._faults(result.stderr + result.stdout))
+        log = result.stderr + result.stdout
+        if "no space left on device" in log:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(self.work))
+        if result.returncode or re.search("^WARN ", log, re.M):
+            raise InputError(*self._faults(log))
         made = self.store.objects.put_all(fingerprints.contents(self.work / "out"))
         shutil.rmtree(self.work, ignore_errors=True)
         return made
@@ -119,6 +125,8 @@ class Hugo:
                 else Place(str(self.root / "config.toml"))
             )
             found, _, remedy = line.removeprefix(at[0] if at else "").partition("; use ")
+            if found.startswith("Raw HTML omitted"):
+                found, remedy = "this page has raw HTML", "Markdown, or a shortcode in layouts/_shortcodes/"
             faults.append(
                 Fault(place, found, f"use {remedy}" if remedy else "mend this for Hugo to build the site")
             )

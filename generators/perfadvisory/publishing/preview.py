@@ -12,9 +12,9 @@ from urllib.parse import quote, unquote, urlsplit
 from filelock import FileLock, Timeout
 
 from perfadvisory.faults import InputError
+from perfadvisory.files import WORK
 from perfadvisory.publishing import assembly
 from perfadvisory.publishing.advisories import Progress
-from perfadvisory.publishing.build import WORK
 from perfadvisory.publishing.content import Content
 from perfadvisory.publishing.settings import read_settings
 from perfadvisory.publishing.store import Store, Tree
@@ -52,6 +52,8 @@ class Preview(ThreadingHTTPServer):
 
     def rebuild(self) -> None:
         try:
+            if self.faults or not self.store.folder.exists():
+                self.store = Store(self.work)  # which checks the cache again
             settings = read_settings(self.root, self.url, drafts=True)
             self.content = self.content or Content.read(self.root)
             site = assembly.generate(self.root, settings, self.store, self.content, self.progress)

@@ -40,10 +40,12 @@ class Stage:
         """Carry over the files that somebody else put in public/, such as CNAME."""
         manifest, faults = self.public / MANIFEST, Faults()
         ours = {MANIFEST, *(manifest.read_text("utf-8", "replace").split("\n") if manifest.exists() else ())}
-        for path, entry in walk(self.public):
-            if path in ours:
+        for path, entry in walk(self.public, empty_folders=True):
+            if entry.is_dir(follow_symlinks=False):
+                (self.folder / path).mkdir(parents=True, exist_ok=True)
+            elif path in ours:
                 continue
-            if path not in self.tree:
+            elif path not in self.tree:
                 (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy2(entry, self.folder / path, follow_symlinks=False)
             elif digest(Path(entry).read_bytes()) != self.tree[path]:

@@ -29,7 +29,7 @@ def id_problem(id: str) -> str | None:
 
 def _is_litter(name: str) -> bool:
     """Whether a system or an editor left this file."""
-    return name.startswith((".", "~$")) or name.endswith("~") or name in ("Thumbs.db", "desktop.ini")
+    return name.startswith((".", "~$")) or name.endswith(("~", "#")) or name in ("Thumbs.db", "desktop.ini")
 
 
 def _entries(folder: Path) -> list[os.DirEntry[str]]:

@@ -1,10 +1,12 @@
 """Every fault and warning of a site, in one run."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from perfadvisory.faults import Fault, Faults
 from perfadvisory.findings import Findings
+from perfadvisory.pages.site import topic_address
 from perfadvisory.publishing.validate import validate
 from perfadvisory.review.git import merge_base
 from perfadvisory.review.submission import Submission, examine
@@ -25,10 +27,27 @@ def check(root: Path, ref: str | None) -> Outcome:
     with faults.gather():
         findings = {name: history[-1] for name, history in validate(root).items()}
     warnings = [
-        caution.fault
+        warning
         for name, current in findings.items()
         if current.advisory.status != "withdrawn" and (not submission or name in submission.advisories)
-        for caution in current.cautions
+        for warning in _warnings(current)
     ]
-    warnings += submission.warnings if submission else ()
+    warnings += [*submission.warnings, *_lost_pages(submission, findings)] if submission else ()
     return Outcome(findings, submission, sorted(set(faults)), sorted(warnings))
+
+
+def _warnings(findings: Findings) -> Iterator[Fault]:
+    yield from (caution.fault for caution in findings.cautions)
+    if findings.advisory.database and not findings.advisory.revisions:
+        remedy = "add [[revisions]] with a date and a note"
+        yield Fault(findings.advisory.place, "there is no date, so no feed will list this", remedy)
+
+
+def _lost_pages(submission: Submission, findings: dict[str, Findings]) -> Iterator[Fault]:
+    """A topic's page exists only while some advisory names it."""
+    topics = {topic_address(topic) for each in findings.values() for topic in each.advisory.topics}
+    for name, old in submission.advisories.items():
+        for address in map(topic_address, old.topics if old and name in findings else ()):
+            if address not in topics:
+                found = f"/{address} would disappear, with any embeds of its chart"
+                yield Fault(findings[name].advisory.place, found, "keep the old topic beside the new one")

@@ -41,7 +41,7 @@ def revise(root: Path, name: str, note: str, *, ref: str | None = None, withdraw
         remedy = f"move it into {folder.with_suffix('')}/ with an advisory.toml, and publish that first"
         raise _refusal(folder, "a lone CSV has nowhere to keep revisions", remedy)
     base = git.head(root) if ref is None else git.merge_base(root, ref)
-    scratch = root / ".perfadvisory"
+    scratch = root / files.WORK
     scratch.mkdir(exist_ok=True)
     with FileLock(scratch / "revise.lock"):
         old = _published(root, folder, base)
@@ -104,11 +104,12 @@ def _with_entry(settings: Path, history: tuple[Revision, ...], entry: Revision) 
     replaced = str(entries[count].get("note", "")) if len(entries) > count else None
     if replaced is None:
         append(entry)
+    elif entries[count].get("withdrawn") and not entry.withdrawn:
+        remedy = "publish that first, or remove its [[revisions]] entry"
+        raise _refusal(settings, "a withdrawal is waiting to be published", remedy)
     entries[count].update(date=entry.date, note=entry.note)
     if entry.withdrawn:
         entries[count]["withdrawn"] = True
-    else:
-        entries[count].pop("withdrawn", None)
     text = tomlkit.dumps(document)
     return text.replace("\n", "\r\n") if b"\r\n" in settings.read_bytes() else text, replaced
 

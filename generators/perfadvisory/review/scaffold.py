@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from perfadvisory import files
@@ -60,5 +61,11 @@ def new(root: Path, name: str) -> Path:
     if path.exists() or (taken and not taken.is_dir()):
         raise InputError(Fault(Place(str(taken)), f"advisory {name} exists", "edit it, or choose another id"))
     today = datetime.datetime.now(datetime.UTC).date().isoformat()
-    files.replace(path, (BUNDLED / "scaffold/advisory.toml").read_bytes().replace(b"TODAY", today.encode()))
+    text = (BUNDLED / "scaffold/advisory.toml").read_bytes().replace(b"TODAY", today.encode())
+    try:
+        files.replace(path, text)
+    except OSError:
+        with suppress(OSError):
+            path.parent.rmdir()  # an empty folder would be a fault
+        raise
     return path

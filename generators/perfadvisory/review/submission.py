@@ -1,5 +1,6 @@
 """What a branch does to the published advisories, and whether the rules of revision allow it."""
 
+import datetime
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -67,11 +68,22 @@ def examine(base: Commit, ref: str) -> Submission:
             submission.advisories[name] = old.advisory if old else None
             if old:
                 submission.faults += _broken_rules(root, old, current[name], ref)
+            submission.faults += _future_dates(current[name], len(old.advisory.revisions) if old else 0)
             last = old.advisory.revision if old else 0
             if current[name].revision > last + 1 and not unreadable:
                 found = f"revision {last + 1} is frozen without having been published, and is not reviewed"
                 submission.warnings.add(place, found, "read its files, or submit one revision at a time")
     return submission
+
+
+def _future_dates(advisory: Advisory, published_entries: int) -> Iterator[Fault]:
+    """A date cannot be mended once it is published. The day of grace allows for time zones."""
+    tomorrow = datetime.datetime.now(datetime.UTC).date() + datetime.timedelta(days=1)
+    for entry in advisory.revisions[published_entries:]:
+        if entry.date > tomorrow and not advisory.draft:
+            before = Path(advisory.place.path).read_bytes().partition(str(entry.date).encode())[0]
+            place = Place(advisory.place.path, before.count(b"\n") + 1)
+            yield Fault(place, f"{entry.date} is in the future", "give the day of publication")
 
 
 def _frozen_edits(base: Commit, paths: list[str], name: str, old: Published | None) -> Iterator[Fault]:

@@ -11,7 +11,7 @@ from perfadvisory.pages import tables
 from perfadvisory.review.checking import Outcome
 from perfadvisory.review.substance import differences
 from perfadvisory.wording import advice, names, results, scaling
-from perfadvisory.wording.changes import changes
+from perfadvisory.wording.changes import changes, rewordings
 
 LIMIT = 60_000  # bytes; a comment on GitHub holds 65,536 characters
 LONGEST = 400  # characters of any one text
@@ -90,6 +90,7 @@ def _section(findings: Findings, old: Advisory | None, depth: int) -> Iterator[s
         yield from _list("### Reason", notes, depth)
         told = changes(analyse(old), findings) or ["No figure, verdict or node count that readers see."]
         yield from _list(f"### Changes from revision {old.revision}", told, depth)
+        yield from _list("### Changes of wording", list(rewordings(old, new)), depth)
     if new.status == "withdrawn":
         return
     yield from _figures(findings, depth)

@@ -1,7 +1,10 @@
 """What changed from one revision to the next, in figures, verdicts and sizing."""
 
+from collections.abc import Iterator
+
 from perfadvisory.analysis.nodes import plan
 from perfadvisory.findings import Findings
+from perfadvisory.model import Advisory
 from perfadvisory.wording import advice, names, numbers, results
 
 
@@ -71,3 +74,25 @@ def _facts(findings: Findings) -> dict[tuple[object, ...], tuple[str, str]]:
             numbers.quantity(capacity.point.sample) if capacity.point else "none",
         )
     return facts
+
+
+def rewordings(old: Advisory, new: Advisory) -> Iterator[str]:
+    """Changes that need no revision, and can still mislead: swapped labels, say."""
+    before, after = _words(old), _words(new)
+    for name in after:
+        if before.get(name, after[name]) != after[name]:
+            yield f'{name}: was "{before[name]}"; now "{after[name]}".'
+    if old.notes.split() != new.notes.split():
+        yield "The notes changed. Read them in the diff."
+
+
+def _words(advisory: Advisory) -> dict[str, str]:
+    source = advisory.source
+    return (
+        {"Title": advisory.title, "Topics": ", ".join(advisory.topics), "CVEs": ", ".join(advisory.cves)}
+        | {"Source": f"{results.credit(source)} {(source and source.url) or ''}".strip()}
+        | {f"Variant {each.id}": each.label for each in advisory.variants}
+        | {f"Scenario {each.id}": each.label for each in advisory.scenarios}
+        | {f"Workload of {each.id}": each.workload or "" for each in advisory.scenarios}
+        | {f"Hardware {each.id}": each.name for each in advisory.hardware}
+    )

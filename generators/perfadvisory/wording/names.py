@@ -22,6 +22,11 @@ def capital(text: str) -> str:
     return text if re.match(r"p\d|[a-z]+[A-Z]", text) else text[:1].upper() + text[1:]
 
 
+def sentence(text: str) -> str:
+    """Somebody's note, ready to have another sentence after it."""
+    return f"{text}." if text[-1:].isalnum() else text
+
+
 def listing(items: Iterable[str], most: int = 4) -> str:
     names = list(dict.fromkeys(items))
     if len(names) > most:

@@ -125,7 +125,8 @@ def settings(pairs: Settings) -> str:
 
 def count(amount: float, noun: str) -> str:
     """Such as "1 node" or "6 nodes"."""
-    return f"{number(amount, 9)} {noun if amount == 1 else noun + 's'}"
+    plural = "advisories" if noun == "advisory" else f"{noun}s"
+    return f"{number(amount, 9)} {noun if amount == 1 else plural}"
 
 
 def load(amount: float, sweep: str) -> str:

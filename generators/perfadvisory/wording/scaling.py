@@ -46,10 +46,10 @@ def fit(curve: Curve) -> str:
         at = numbers.load(round(curve.fit.peak_load, 0 if curve.fit.peak_load >= 10 else 1), curve.sweep)
         return f"The fitted curve peaks near {at}, at about {peak}."
     if curve.fit:
-        return f"The fitted curve has no peak within {REACH} times the highest measured load."
+        return f"The fitted curve has no peak within {REACH} times the highest load."
     if curve.no_fit == "poor fit":
         quality = f"R² {numbers.r_squared(curve.r_squared or 0)}"
-        return f"The scalability law fits too poorly to name a peak ({quality}, where {LEAST_R_SQUARED} is needed)."
+        return f"The scalability law fits too poorly to name a peak ({quality}, under {LEAST_R_SQUARED})."
     return (
         f"No curve is fitted, as that needs {LEAST_POINTS} exact points."
         if curve.no_fit == "too few points"
