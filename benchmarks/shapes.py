@@ -78,7 +78,9 @@ def rows(path: Path) -> None:
 def log(path: Path) -> None:
     line = "[ 1s ] thds: 8 tps: 1000.00 qps: 16000.00 (r/w/o: 14000.00/0.00/2000.00) "
     line += "lat (ms,95%): 9.00 err/s: 0.00\n"
-    path.write_text(f"sysbench 1.0.20\n\nNumber of threads: 8\n\n{line * (10**8 // len(line))}{SUMMARY}")
+    banner = "sysbench 1.0.20 (using LuaJIT)\n\n"
+    banner += "Running the test with following options:\nNumber of threads: 8\n"
+    path.write_text(f"{banner}\nThreads started!\n\n{line * (10**8 // len(line))}{SUMMARY}")
 
 
 def fleet(path: Path, count: int) -> None:

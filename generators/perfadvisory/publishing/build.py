@@ -57,16 +57,13 @@ def build(
     with _locked(root) as work:
         store = Store(work / "cache")
         stage = Stage(root / "public", work, store.objects)
-        try:
-            site = assembly.generate(root, settings, store, Content.read(root), progress)
-            files = assembly.render(site, work, progress, stage.add)
-            stage.add(files)
-            stage.keep_others()
-            site.content.update(site.pages, store.objects)
-            store.save(files)
-            stage.publish()
-        finally:
-            stage.discard()
+        site = assembly.generate(root, settings, store, Content.read(root), progress)
+        files = assembly.render(site, work, progress, stage.add)
+        stage.add(files)
+        stage.keep_others()
+        site.content.update(site.pages, store.objects)
+        store.save(files)
+        stage.publish()
         sizes = {entry.name: entry.stat().st_size for entry in os.scandir(store.folder)}
     own = sum(sizes[name] for path, name in files.items() if path.startswith("advisories/"))
     return Built(len(site.summaries), site.warnings, sum(sizes[name] for name in files.values()), own)

@@ -4,6 +4,7 @@ import ctypes
 import os
 import shutil
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from perfadvisory.faults import Fault, Faults, InputError, Place
@@ -16,7 +17,10 @@ _CURRENT_FOLDER, _EXCHANGE = -100, 2
 
 
 class Stage:
-    """The next public/, put together beside the last one."""
+    """The next public/, put together beside the last one.
+
+    It starts from the site before last, most of whose links are usually still right.
+    """
 
     def __init__(self, public: Path, work: Path, objects: Objects) -> None:
         self.public, self.objects = public, objects
@@ -28,13 +32,29 @@ class Stage:
             )
         if self.previous.exists() and not public.exists():
             self.previous.rename(public)
-        self.discard()
-        self.folder.mkdir(parents=True)
+        shutil.rmtree(self.previous, ignore_errors=True)
+        self.folder.mkdir(parents=True, exist_ok=True)
 
     def add(self, tree: Tree) -> None:
+        if not self.tree:
+            self._prune(tree)
         new = {path: name for path, name in tree.items() if path not in self.tree}
         self.objects.lay_out(new, self.folder)
         self.tree.update(new)
+
+    def _prune(self, tree: Tree) -> None:
+        """Keep only what is a link to the very object that belongs at its path."""
+        inodes = {entry.name: entry.inode() for entry in os.scandir(self.objects.prefix)}
+        emptied: set[Path] = set()
+        for path, entry in walk(self.folder, empty_folders=True):
+            if path in tree and inodes[tree[path]] == entry.inode():
+                self.tree[path] = tree[path]
+            else:
+                (os.rmdir if entry.is_dir(follow_symlinks=False) else os.unlink)(entry)
+                emptied.update(Path(path).parents[:-1])
+        for folder in sorted(emptied, reverse=True):
+            with suppress(OSError):
+                (self.folder / folder).rmdir()
 
     def keep_others(self) -> None:
         """Carry over the files that somebody else put in public/, such as CNAME."""
@@ -58,11 +78,8 @@ class Stage:
             if self.public.exists():
                 self.public.rename(self.previous)
             self.folder.rename(self.public)
-
-    def discard(self) -> None:
-        shutil.rmtree(self.folder, ignore_errors=True)
-        if self.public.exists():
-            shutil.rmtree(self.previous, ignore_errors=True)
+            if self.previous.exists():
+                self.previous.rename(self.folder)
 
 
 def _exchange(first: Path, second: Path) -> bool:
