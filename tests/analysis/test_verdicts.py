@@ -188,3 +188,8 @@ def test_a_statement_is_checked_against_measurements(findings_of, after, change,
 )
 def test_a_headline_agrees_with_the_rest_of_the_page(findings_of, series, toml, headline):
     assert headline in results.headline(findings_of(long_csv(*series), toml))
+
+
+def test_runs_that_leave_only_a_gain_open_do_not_warn_of_a_slowdown(findings_of):
+    findings = findings_of(long_csv(latency(around(104, 0.04), around(100, 0.04))))
+    assert results.headline(findings).startswith("The runs rule out a slowdown of more than 2%")

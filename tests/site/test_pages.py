@@ -12,7 +12,8 @@ import jsonschema
 import pytest
 
 from perfadvisory.faults import InputError
-from support import REPOSITORY, advisory_files, long_csv, publish, run, write
+from perfadvisory.publishing import build
+from support import REPOSITORY, advisory_files, long_csv, publish, run, tree, write
 
 ATOM = "{http://www.w3.org/2005/Atom}"
 CSV = long_csv(("latency avg", "ms", 100, 150))
@@ -244,3 +245,12 @@ def test_a_withdrawal_reaches_old_revisions_and_leaves_a_topics_chart_in_place(t
     assert (public / "advisories/a/v1/card.png").read_bytes() == (
         public / "advisories/a/card.png"
     ).read_bytes()
+
+
+def test_a_build_reports_its_size_and_knows_when_github_pages_is_nearly_full(tmp_path, monkeypatch):
+    write(tmp_path, advisory_files("a", CSV) | {"config.toml": ""})
+    built = build.build(tmp_path)
+    files = tree(tmp_path / "public/advisories")
+    assert built.advisory_size == sum(map(len, files.values())) < 600_000 and not built.nearly_full
+    monkeypatch.setattr(build, "PAGES_LIMIT", built.size * 1.2)
+    assert built.nearly_full

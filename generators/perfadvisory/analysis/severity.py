@@ -38,6 +38,16 @@ def level(result: Result) -> Severity:
     return "high" if reaches(size, HIGH) else "moderate" if reaches(size, MODERATE) else "low"
 
 
+def may_worsen(result: Result, threshold: float) -> bool:
+    """Whether an undetermined result leaves room for a worsening, and not only for a gain."""
+    if not _counts(result) or level(result) != "undetermined":
+        return False
+    if not isinstance(result, Comparison) or not result.interval_pct or result.interval_points:
+        return True
+    low, high = result.interval_pct
+    return (high is None or high > threshold) if result.metric.better == "lower" else low < -threshold
+
+
 def _counts(result: Result) -> bool:
     if isinstance(result, Statement) and result.contradicted_by:
         return False

@@ -36,9 +36,8 @@ def build(
     if built.warnings:
         say(f"Warnings: {built.warnings:,}. Run perfadvisory check to read them.")
     if built.nearly_full:
-        say(
-            "warning: GitHub Pages holds 1 GB, and the site is past 80% of that; use --no-png or another host"
-        )
+        remedy = "plan for another host" if no_png else "use --no-png, or plan for another host"
+        say(f"warning: GitHub Pages holds 1 GB, and the site is past 80% of that; {remedy}")
 
 
 def serve(

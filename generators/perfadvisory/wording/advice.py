@@ -134,8 +134,8 @@ def _reservations(findings: Findings, cost: Cost) -> Iterator[str]:
         yield f"This does not cover {places}, for which the evidence gives no node count."
     lead = findings.lead
     if _free(cost) and lead and lead.worse:
-        at = results.place(findings, lead)
-        yield f"Even so, {results.effect(lead)}{f' ({at})' if at else ''}, so check that you can accept that."
+        at = names.aside(results.place(findings, lead))
+        yield f"Even so, {results.effect(lead)}{at}, so check that you can accept that."
     if findings.node_limits and not _free(cost):
         yield scaling.node_limit(findings, findings.node_limits[0])
 

@@ -35,7 +35,7 @@ def _facts(findings: Findings) -> dict[tuple[object, ...], tuple[str, str]]:
     }
 
     def subject(name: str, place: str) -> str:
-        return names.capital(name) + (f" ({place})" if place else "")
+        return names.capital(name) + names.aside(place)
 
     for cost in findings.costs:
         nodes = advice.example_nodes(cost)

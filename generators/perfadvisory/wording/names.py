@@ -59,6 +59,11 @@ def where(advisory: Advisory, scenario: Scenario, variant: Variant | None, setti
     return f"At {parts[2]}" if parts[2] and not any(parts[:2]) else ", ".join(filter(None, parts))
 
 
+def aside(place: str) -> str:
+    """A place in brackets, to follow a clause."""
+    return f" ({re.sub('^At ', 'at ', place)})" if place else ""
+
+
 def placed(place: str, clause: str) -> str:
     """A sentence that starts with the place it speaks of."""
     return f"{place}: {clause}." if place else f"{capital(clause)}."

@@ -1,5 +1,6 @@
 """Sentences on what was measured or reported, and on how sure it is."""
 
+from perfadvisory.analysis.severity import may_worsen
 from perfadvisory.findings import Comparison, Findings, Statement
 from perfadvisory.model import Kind, Reported, Source
 from perfadvisory.wording import names, numbers, scaling
@@ -96,6 +97,9 @@ def headline(findings: Findings) -> str:
             gains = (each for each in findings.comparisons if each.verdict == "improvement")
             if gain := next((each for each in gains if each.metric.statistic not in ("min", "max")), None):
                 return names.placed(place(findings, gain), f"{effect(gain)}, but {effect(lead)}")
+            if not any(may_worsen(each, findings.advisory.threshold) for each in findings.results):
+                limit = numbers.stated_percent(findings.advisory.threshold)
+                return f"The runs rule out a slowdown of more than {limit}, but do not settle a gain."
             return "The runs neither show a slowdown nor rule one out."
         if findings.severity == "none" and not lead.better:
             aside = "minimums and maximums aside, " * any(each.worse for each in findings.comparisons)
@@ -131,7 +135,7 @@ def certainty(findings: Findings) -> str:
     spread = (
         f" is {numbers.interval(lead)}" if numbers.interval(lead) else " does not exist, as it starts at 0"
     )
-    at = f" ({place(findings, lead)})" if lead.verdict == "inconclusive" and place(findings, lead) else ""
+    at = names.aside(place(findings, lead)) if lead.verdict == "inconclusive" else ""
     sentences = [f"{basis}, the 95% interval for the change in {names.metric(lead.metric)}{at}{spread}."]
     if lead.verdict == "suspected":
         sentences.append("That is significant alone, but not after allowing for the number of comparisons.")

@@ -65,7 +65,7 @@ def node_limit(findings: Findings, limit: NodeLimit) -> str:
     variant = limit.variant.label if len(findings.advisory.variants) > 1 else ""
     at = ", ".join(filter(None, [names.where(findings.advisory, limit.scenario, None), variant]))
     return (
-        f"Adding nodes was measured not to help{f' ({at})' if at else ''}: {sizes[0]}, and {sizes[1]}. "
+        f"Adding nodes was measured not to help{names.aside(at)}: {sizes[0]}, and {sizes[1]}. "
         f"Do not rely on a count above {numbers.count(limit.fewer.load, 'node')}."
     )
 
