@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from filelock import FileLock
 from playwright.sync_api import sync_playwright
 
 from perfadvisory.analysis import analyse
@@ -23,16 +24,20 @@ def find_chromium(playwright):
         return next(filter(None, map(shutil.which, names)), None)
 
     if not found() and shutil.which("apt-get") and os.geteuid() == 0:
-        subprocess.run("apt-get update -qq && apt-get install -y -qq chromium", shell=True, check=False)
+        subprocess.run(
+            "apt-get update -qq && apt-get install -y -qq chromium fonts-liberation", shell=True, check=False
+        )
     if not found():
         subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
     return found()
 
 
 @pytest.fixture(scope="session")
-def browser():
+def browser(tmp_path_factory):
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_chromium(playwright), args=QUIET)
+        with FileLock(tmp_path_factory.getbasetemp().parent / "chromium.lock"):
+            executable = find_chromium(playwright)
+        yield playwright.chromium.launch(executable_path=executable, args=QUIET)
 
 
 @pytest.fixture(scope="session")

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from filelock import FileLock
@@ -46,7 +47,8 @@ def _installed(name: str, say: Callable[[str], None]) -> Path:
             say(f"Installing {name} from conda-forge into {prefix}")
             shutil.rmtree(prefix, ignore_errors=True)
             try:
-                asyncio.run(_install(f"{name} {VERSIONS[name]}.*", prefix))
+                with ThreadPoolExecutor() as pool:  # the caller's thread may run an event loop of its own
+                    pool.submit(asyncio.run, _install(f"{name} {VERSIONS[name]}.*", prefix)).result()
             except Exception as error:  # rattler's errors have no base class of their own
                 found = f"{name} could not be installed from conda-forge: {error}"
                 raise InputError(
