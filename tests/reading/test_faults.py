@@ -46,6 +46,39 @@ CASES = {
         {"r.csv": GOOD + "after,mean,12\n"},
         'r.csv:4: "mean" in the column "run" looks like a summary',
     ),
+    "rows of extremes and spreads": (
+        {"r.csv": GOOD + "after,Max,12\nafter,Std. Dev.,1\nafter,Average:,12\n"},
+        'r.csv:4: "Max" in the column "run" looks like a summary',
+        'r.csv:5: "Std. Dev." in',
+        'r.csv:6: "Average:" in',
+    ),
+    "stacked tables": (
+        {"r.csv": "variant,tps\nbefore,1\nafter,2\n\nvariant,tps\nbefore,10\nafter,20\n"},
+        "r.csv:5: the rows below this line and those above it have results for the same thing",
+    ),
+    "sections": (
+        {"r.csv": "metric,before,after\nReads,,\ntps,1,2\nWrites,,\ntps,10,20\n"},
+        "r.csv:4: the rows below this line",
+    ),
+    "intervals": (
+        {"r.csv": "time (s),tps\n" + "".join(f"{n}0,9{n}\n" for n in range(1, 7))},
+        'r.csv:1: the column "time (s)" is a clock',
+    ),
+    "points that group thousands": (
+        {"r.tsv": "variant\ttps\nbefore\t1.020\nafter\t987\n"},
+        'r.tsv:2: "1.020" stands beside whole hundreds',
+    ),
+    "a spread is no variant": (
+        {"r.csv": "metric,before,after,after sd\ntps,10,12,1\nlatency (ms),3,4,0.5\n"},
+        'r.csv:1: rows differ in the column "after sd"',
+    ),
+    "a column beside the declared variants": (
+        {
+            "advisory.toml": TOML + '[variants]\nold = "Old"\nnew = "New"\n',
+            "r.csv": "metric,old,new,tuples\ntps,10,12,500\n",
+        },
+        'r.csv:1: nothing explains the column "tuples"; if it is a variant, name it under [variants]',
+    ),
     "lacks a scenario": (
         {"r.csv": LONG + "b,before,latency,ms,1\n"},
         'r.csv:4: the variant "after" has no results in the scenario "b"',

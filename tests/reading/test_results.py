@@ -3,7 +3,7 @@
 import pytest
 
 from perfadvisory.pages.results_csv import results_csv
-from perfadvisory.reading import read_advisory
+from perfadvisory.reading import read_advisory, secrets
 from support import write
 
 CLEAN = """\
@@ -39,8 +39,32 @@ def test_runs_are_summarised_with_the_baseline_first(read):
     assert samples[2].sd == pytest.approx(650 / 2**0.5)
 
 
+def test_loads_counts_and_changes_beside_columns_of_variants_are_no_variants(read):
+    advisory = read(
+        "Thread count,metric,before,after,runs,p-value,% drop\n1,tps,10,9,5,0.1,10\n2,tps,20,16,5,0.2,20\n"
+    )
+    assert [(s.settings, s.variant, s.n) for s in advisory.samples] == [
+        ((("threads", threads),), variant, 1) for threads in (1, 2) for variant in ("before", "after")
+    ]
+
+
+@pytest.mark.parametrize(
+    "text", ["CONFIG SET requirepass hunter2", "CREATE USER u IDENTIFIED BY 'swordfish'"]
+)
+def test_a_password_in_a_statement_is_a_secret(text):
+    assert any(secrets.find(text))
+    assert not any(secrets.find("With requirepass enabled, a client is identified by its name."))
+
+
 DIALECTS = {
     "semicolons": SEMICOLONS,
+    "psql": CLEAN.replace(",", " | ").replace("\n", "\n----+---+---+---\n", 1) + "(4 rows)\n",
+    "mysql": "".join(f"+--+--+\n| {line.replace(',', ' | ')} |\n" for line in CLEAN.splitlines()),
+    "a column for each run": (
+        "variant,metric,Run 1,Run 2,Average\n"
+        "before,throughput (ops/s),12000.5,12100,12050\nbefore,read latency p99 (µs),847,1497,1172\n"
+        "after,throughput (ops/s),9000.25,9100,9050\nafter,read latency p99 (µs),1318,1525,1422\n"
+    ),
     "tabs": CLEAN.replace(",", "\t"),
     "aligned": CLEAN.replace(",", "   "),
     "decimal commas": SEMICOLONS.replace(".", ","),

@@ -19,7 +19,7 @@ from perfadvisory.importers.request import Request
 from perfadvisory.importers.shaping import shaped_tables
 from perfadvisory.model import Metric
 from perfadvisory.reading.baselines import find_baseline
-from perfadvisory.reading.declared import DEFAULT, Declared, spelled
+from perfadvisory.reading.declared import DEFAULT, Declared
 from perfadvisory.reading.layouts import Layout, find_layout
 from perfadvisory.reading.messages import listed, quote, refusal
 from perfadvisory.reading.metrics import MetricError, describe, implied_unit, split_name
@@ -31,6 +31,8 @@ from perfadvisory.reading.units import NONE, parse_unit
 
 
 class _Options(Declared):
+    variant_list = "in --variants"
+
     def add(self, line: str, under: str = "", option: str = "") -> str:
         """Turn a line for advisory.toml into the option that does the same."""
         name, _, value = line.replace('"', "").rpartition(" = ")
@@ -73,7 +75,7 @@ def add_tables(path: Path, labels: Mapping[str, str], request: Request, ledger: 
 
 def _layout(table: Table, options: Declared) -> Layout:
     try:
-        layout = find_layout(table, options)
+        return find_layout(table, options)
     except InputError as error:
         if len(error.faults) < 2:
             raise
@@ -81,18 +83,6 @@ def _layout(table: Table, options: Declared) -> Layout:
         raise InputError(
             *error.faults, Fault(table.place, "several columns have no meaning", remedy)
         ) from None
-    # With --variants, no other column of numbers is a variant.
-    for measured in list(layout.measured) if options.variants else ():
-        if measured.variant and not spelled(measured.variant, options.variants):
-            column = measured.column
-            if column.varies:
-                remedy = (
-                    options.add(f"{quote(column.heading)} = setting", "columns") + ", or ignore it likewise"
-                )
-                raise refusal(table.place, f"the column {quote(column.heading)} is not in --variants", remedy)
-            layout.measured.remove(measured)
-            layout.constants.append(column)
-    return layout
 
 
 def _split_by_constants(layouts: list[Layout]) -> None:

@@ -1,23 +1,25 @@
 """Other people's tables, with their columns named as the options say."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import pairwise
 from pathlib import Path
 
 from perfadvisory.faults import Faults, Place
 from perfadvisory.importers.request import Request
+from perfadvisory.reading.clocks import refuse_clock
 from perfadvisory.reading.messages import choose, quote, refusal
 from perfadvisory.reading.metrics import split_name
 from perfadvisory.reading.numbers import is_number
-from perfadvisory.reading.roles import IGNORE, SETTING, SWEEPS, is_heading
+from perfadvisory.reading.roles import IGNORE, SETTING, SWEEPS, is_heading, sweep_name
 from perfadvisory.reading.sheets import Sheet, read_sheets
 from perfadvisory.reading.tables import Table, to_table, with_figures
 from perfadvisory.reading.text import key
 
-_CLOCKS = re.compile(r"seconds?|secs?|t|tick|interval|offset|time|elapsed|elapsed time")
-_STEPS = 8
+_NO_INTERVALS = (
+    "import the tool's own logs, or a table with one row for each run "
+    '(if the column is no clock, give it the meaning "setting" with --column)'
+)
 
 
 def shaped_tables(path: Path, request: Request, faults: Faults) -> list[tuple[str, Table]]:
@@ -66,8 +68,9 @@ def _shaped(table: Table, request: Request) -> Table:
     for heading, cells in zip(table.header, table.columns, strict=True):
         known = is_heading(heading) or key(heading) in variants
         meaning = meanings.get(key(heading)) or (heading if known else meanings.get("*", heading))
-        if meaning != SETTING and split_name(meaning)[0] not in (*SWEEPS, request.sweep):
-            _refuse_intervals(table, heading, cells)
+        name = split_name(meaning)[0]
+        if meaning != SETTING and not {name, sweep_name(name)} & {*SWEEPS, request.sweep}:
+            refuse_clock(table, heading, cells, _NO_INTERVALS)
         if meaning not in (IGNORE, "-"):
             header.append(heading)
             columns.append(cells)
@@ -78,23 +81,3 @@ def _shaped(table: Table, request: Request) -> Table:
     if not header:
         raise refusal(table.place, "every column is ignored", "say with --column which ones hold results")
     return replace(table, header=header, columns=columns)
-
-
-def _refuse_intervals(table: Table, heading: str, cells: list[str]) -> None:
-    """A clock goes up in equal steps from one step, or from zero. In steps of one, so do run numbers."""
-    try:
-        times = [float(cell) for cell in islice(dict.fromkeys(cells[:10_000]), _STEPS)]
-    except ValueError:
-        return
-    named = _CLOCKS.fullmatch(split_name(heading)[0])
-    if len(times) < (3 if named else _STEPS):
-        return
-    step = times[1] - times[0]
-    even = step > 0 and all(abs(later - earlier - step) < step / 20 for earlier, later in pairwise(times))
-    if even and times[0] < step * 1.05 and (named or step > 1.5):
-        raise refusal(
-            table.place,
-            f"the column {quote(heading)} is a clock, so the rows are intervals of a run, not repeats",
-            "import the tool's own logs, or a table with one row for each run "
-            '(if the column is no clock, give it the meaning "setting" with --column)',
-        )

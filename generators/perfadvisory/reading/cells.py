@@ -11,11 +11,13 @@ from perfadvisory.reading.declared import Declared
 from perfadvisory.reading.layouts import Column
 from perfadvisory.reading.messages import ENOUGH, quote
 from perfadvisory.reading.numbers import Notation, NumberError
+from perfadvisory.reading.roles import SUMMARY
 from perfadvisory.reading.tables import Table
 from perfadvisory.reading.text import label
 from perfadvisory.reading.units import parse_unit
 
-_TOTALS = {"total", "sum", "mean", "avg", "average", "median", "stddev", "stdev", "sd"}
+# A variant may be a setting's extreme, or the standard build.
+_VARIANT_NAMES = {"min", "max", "minimum", "maximum", "std", "cv"}
 
 
 class Figures(NamedTuple):
@@ -57,7 +59,7 @@ class Cells:
                 continue
             if required and not text:
                 wrong[cell] = "is empty", "fill it in on every row"
-            elif no_totals and text.lower() in _TOTALS:
+            elif no_totals and SUMMARY.fullmatch(text) and not (required and text.lower() in _VARIANT_NAMES):
                 wrong[cell] = "looks like a summary of other rows", "remove the row, or choose another name"
             elif text != cell:
                 cleaned[cell] = text

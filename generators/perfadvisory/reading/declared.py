@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 from perfadvisory.faults import Place
 from perfadvisory.model import Better
@@ -23,6 +24,7 @@ class Declared:
     columns: Mapping[str, str] = field(default_factory=dict)  # by the header's `key`
     units: Mapping[str, str] = field(default_factory=dict)  # by metric
     better: Mapping[str, Better | None] = field(default_factory=dict)  # has every declared metric
+    variant_list: ClassVar[str] = "under [variants]"
 
     def add(self, line: str, under: str = "", option: str = "") -> str:
         """The remedy of adding a line to advisory.toml, or of passing an option where there is none."""

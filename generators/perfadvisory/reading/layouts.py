@@ -7,21 +7,26 @@ from dataclasses import dataclass, field
 from perfadvisory.faults import Faults
 from perfadvisory.model import Kind
 from perfadvisory.reading.baselines import PLAIN_NAMES
+from perfadvisory.reading.clocks import refuse_clock
 from perfadvisory.reading.declared import Declared, spelled
 from perfadvisory.reading.messages import listed, quote, refusal
 from perfadvisory.reading.metrics import MetricError, describe, implied_unit, sounds_measured, split_name
 from perfadvisory.reading.numbers import is_number
-from perfadvisory.reading.roles import IGNORE, ROLES, SETTING, SWEEPS, is_heading
+from perfadvisory.reading.roles import IGNORE, ROLES, SETTING, SWEEPS, is_heading, sweep_name
 from perfadvisory.reading.tables import Table
 from perfadvisory.reading.text import key, label
 from perfadvisory.reading.units import parse_unit
 
 # Beside a column for each variant, these hold a change, which is worked out again from the values.
 _DERIVED = re.compile(
-    r"(^| )(change|diff|difference|delta|δ|ratio|speedup|slowdown|overhead|impact)( |$)|^%$"
+    r"(^| )(change|diff|difference|delta|δ|ratio|speedup|slowdown|overhead|impact|improvement)( |$)"
+    r"|^%|^(gain|loss|drop|regression|p.?value)( ?%)?$"
 )
 _SETTING_LIKE = re.compile(
-    r"(^| )(size|bytes|payload|scale|batch|nodes|shards|replicas|pipeline|cores|id)$|^n$"
+    r"(^| )(size|bytes|payload|scale|batch|nodes|shards|replicas|pipeline|cores|id|count|factor|depth"
+    r"|sd|std? ?dev|stderr|deviation|variance)$| (std|ci|cv)$|^(sd|std? ?dev) "
+    r"|^((num|no\.?|number of|#) ?)?(n|runs|samples|records|rows|keys|tables|warehouses|users|vus|workers"
+    r"|jobs|terminals|sessions|threads?|clients?|conns?|connections?|v?cpus|duration|load)$"
 )
 
 
@@ -66,7 +71,8 @@ def find_layout(table: Table, declared: Declared, faults: Faults | None = None) 
     Given `faults`, it adds to them instead where the figures can still be checked.
     """
     layout = Layout()
-    rest = []
+    rest: list[Column] = []
+    doubtful: list[Column] = []
     sweeps = {declared.sweep, *declared.sweeps.values(), *SWEEPS} - set(declared.better)
     columns = _named(table, declared)
     for column in columns:
@@ -83,7 +89,14 @@ def find_layout(table: Table, declared: Declared, faults: Faults | None = None) 
     elif "variant" not in roles and ("metric" in roles or len(sides) > 1):
         rest = [column for column in rest if column in sides or not _DERIVED.search(column.name)]
         metric = None if "metric" in roles else _sole_metric(declared)
-        sides = [column for column in rest if column in sides or _is_variant(column, roles.get("metric"))]
+        others = [
+            column for column in rest if column not in sides and _is_variant(column, roles.get("metric"))
+        ]
+        if sum(bool(spelled(_variant_name(column), declared.variants)) for column in sides) > 1:
+            # The author has listed the variants. In one row, nothing shows that the rest are constants.
+            doubtful = others if len(table.lines) == 1 else []
+        else:
+            sides = [column for column in rest if column in sides or column in others]
         layout.measured = [Measured(column, _variant_name(column), metric) for column in sides]
     elif "metric" not in roles:
         layout.measured = [
@@ -91,9 +104,13 @@ def find_layout(table: Table, declared: Declared, faults: Faults | None = None) 
             for column in rest
             if _is_metric(column, declared, has_unit="unit" in roles)
         ]
+    for measured in layout.measured if len(layout.measured) > 1 else ():
+        if measured.metric == measured.column.name and measured.metric not in declared.better:
+            remedy = "give one row for each run, or declare the column under [metrics] if it is a result"
+            refuse_clock(table, measured.column.heading, measured.column.cells, remedy, by_name=True)
     rest = [column for column in rest if all(column is not m.column for m in layout.measured)]
     layout.constants = [column for column in rest if not column.varies]
-    found = _faults(table, layout, [column for column in rest if column.varies], declared)
+    found = _faults(table, layout, [column for column in rest if column.varies] + doubtful, declared)
     if faults is None or not layout.measured or ("sd" in roles and "n" not in roles):
         found.raise_any()
     else:
@@ -114,6 +131,7 @@ def _named(table: Table, declared: Declared) -> list[Column]:
         remedy = "add one, such as variant,run,throughput (ops/s), or name the columns with import"
         raise refusal(table.place, "the table has no header", remedy)
     columns = []
+    declared_sweeps = {declared.sweep, *declared.sweeps.values()}
     for heading, cells in zip(table.header, table.columns, strict=True):
         try:
             heading = label(heading.replace("\n", " "))
@@ -129,6 +147,8 @@ def _named(table: Table, declared: Declared) -> list[Column]:
             title = heading
         if title != IGNORE:
             name, unit = split_name(title)
+            if title == heading and not setting and name not in declared_sweeps:
+                name = usual if (usual := sweep_name(name)) not in headings else name
             columns.append(Column(heading, title, name, unit or split_name(heading)[1], cells, setting))
     if twice := [name for name, count in Counter(column.name for column in columns).items() if count > 1]:
         raise refusal(table.place, f"the header has {listed(twice)} twice", "give each column its own name")
@@ -210,7 +230,7 @@ def _faults(table: Table, layout: Layout, unknown: list[Column], declared: Decla
     for column in unknown:
         faults.add(
             table.place,
-            f"rows differ in the column {quote(column.heading)}",
+            f"{'rows differ in' if column.varies else 'nothing explains'} the column {quote(column.heading)}",
             _meanings(column, layout, declared),
         )
     if not layout.measured and not any(column.numeric for column in unknown):
@@ -243,4 +263,4 @@ def _meanings(column: Column, layout: Layout, declared: Declared) -> str:
         return remedy
     sweep = declared.add(f"sweep = {quote(column.name)}", option=f"--sweep {quote(column.name)}")
     remedy = f"if load grows along it, {sweep}; otherwise {remedy}"
-    return f"if it is a variant, name it under [variants]; {remedy}" if by_variant else remedy
+    return f"if it is a variant, name it {declared.variant_list}; {remedy}" if by_variant else remedy

@@ -92,6 +92,11 @@ class Notation:
         return None if grouped and self.separator == ";" else "."
 
     @cached_property
+    def point_is_assumed(self) -> bool:
+        """Whether 1.497 is read as a decimal although nothing in the table rules out thousands."""
+        return self.separator not in (",", WORKSHEET) and not self._decimal[0] and self._settle(".") == "."
+
+    @cached_property
     def _has_commas(self) -> bool:
         return any("," in "".join(column) for column in self.columns)
 

@@ -38,6 +38,8 @@ _SIGNS = [
         (" -a ",),
         rf"\b(?:redis-|valkey-|memtier_)(?:cli|benchmark) [^\n]{{0,300}}?(?<= )-a +{_VALUE}",
     ),
+    ("a password", ("requirepass", "masterauth"), rf"\b(?:requirepass|masterauth) +(?={_VALUE}){_ODD_WORD}"),
+    ("a password", ("identified by",), rf"\bidentified by +(?=[\"']){_VALUE}"),
     (
         "an access token",
         ("authorization",),

@@ -1,5 +1,7 @@
 """From a table in any layout to series: the figures of one metric of one variant at one point."""
 
+import re
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -86,11 +88,17 @@ class SeriesReader:
         if len(groups) * len(self.layout.measured) > _MOST_SERIES:
             raise too_many(self.table.place)
         runs = self.cells.runs(roles["run"]) if "run" in roles else None
+        if not runs:
+            self._check_sections(list(groups.values()))
         summaries = self._summaries()
+        # The cells of each metric, where the table's numbers do not show what a point means.
+        unsettled: dict[tuple[str, str, str], dict[str, int]] = defaultdict(dict)
         for measured in self.layout.measured:
             figures = self.cells.figures(measured.column)
             for (scenario, variant, metric, unit, *point), rows in groups.items():
                 name, unit = self._metric(measured, metric, unit, rows[0])
+                if self.cells.notation.point_is_assumed:
+                    unsettled[scenario, name, unit] |= {measured.column.cells[row]: row for row in rows}
                 for written, part in self._by_unit(figures, rows, summaries is not None):
                     yield Series(
                         scenario,
@@ -110,6 +118,33 @@ class SeriesReader:
                         [figures.marks[row] for row in part] if figures.marks else [""] * len(part),
                         self._summary(summaries, part[0], written or unit) if summaries and part else None,
                     )
+        for cells in unsettled.values():
+            self._check_thousands(cells)
+
+    def _check_sections(self, groups: list[list[int]]) -> None:
+        """Like rows under different titles or headers may be different tests, unless their runs say not."""
+        lines, columns = self.table.lines, self.table.columns
+        lone = (rows[0] for rows in groups if len(rows) == 1)
+        titles = [lines[row] for row in lone if sum(bool(column[row]) for column in columns) == 1]
+        starts = sorted([*self.table.restarts, *titles])
+        for rows in groups if starts else ():
+            if (section := bisect(starts, lines[rows[-1]])) != bisect(starts, lines[rows[0]]):
+                self.faults.add(
+                    Place(self.table.place.path, starts[section - 1]),
+                    "the rows below this line and those above it have results for the same thing",
+                    "add a run column if they are repeats, or a scenario column if they are not",
+                )
+                return
+
+    def _check_thousands(self, cells: dict[str, int]) -> None:
+        """One metric with both 987 and 1.020 has more likely grown by 3% than shrunk a thousand times."""
+        dotted = next((cell for cell in cells if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", cell)), None)
+        if dotted and any(len(cell) == 3 and cell.isdigit() for cell in cells):
+            self.faults.add(
+                self.table.at(cells[dotted]),
+                f"{quote(dotted)} stands beside whole hundreds, so its point may be a thousands separator",
+                "save the file without thousands separators, or give one of the hundreds a decimal",
+            )
 
     def _role(self, role: str, default: str) -> "Sequence[str] | repeat[str]":
         column = self.layout.roles.get(role)

@@ -19,6 +19,8 @@ from perfadvisory.reading.text import read_text
 Row = tuple[int, list[str]]
 
 _COMMENT = re.compile(r"^(?:#|```).*", re.M)
+# What psql and mysql print around the rows of a query.
+_FRAME = re.compile(r"^(?:[-+]*-\+[-+]*|\(\d+ rows?\)|\d+ rows? in set .*)$", re.M)
 _HINT = re.compile(r'"?sep=(.)"?\n', re.I)
 _RULE = re.compile(r"(?=.*\|)(?=.*-)[-|:+ \t]+")
 _EMPHASIS = re.compile(r"(\*\*|__|\*|`)(.+)\1")
@@ -55,6 +57,8 @@ def read_sheets(path: Path, separator: str | None = None) -> list[Sheet]:
         separator, text = hint[1] if hint[1] in ",;\t|" else separator, text[hint.end() - 1 :]
     if "#" in text or "```" in text:
         text = _COMMENT.sub("", text)
+    if "-+" in text[:10_000]:
+        text = _FRAME.sub("", text)
     sample = [line.strip(" ") for line in islice(filter(str.strip, text[:200_000].split("\n")), _SAMPLE)]
     separator = separator or _separator(sample)
     # A StringIO would hold four bytes for each character.

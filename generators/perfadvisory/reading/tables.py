@@ -12,6 +12,7 @@ from perfadvisory.faults import Faults, Place
 from perfadvisory.reading import limits
 from perfadvisory.reading.messages import ENOUGH, refusal
 from perfadvisory.reading.numbers import is_number
+from perfadvisory.reading.repeats import stack_runs
 from perfadvisory.reading.roles import is_heading
 from perfadvisory.reading.sheets import Row, Sheet, read_sheets
 from perfadvisory.reading.units import parse_unit
@@ -30,6 +31,7 @@ class Table:
     lines: list[int]
     separator: str
     open_ended: bool = False
+    restarts: Sequence[int] = ()  # the lines where the header comes again
 
     def at(self, row: int) -> Place:
         return Place(self.place.path, self.lines[row])
@@ -78,14 +80,16 @@ def to_table(sheet: Sheet, faults: Faults, header: Sequence[str] | None = None) 
         ]
 
     before = len(faults)
-    lines, columns = _columns(chain(top, sheet.rows), written, sheet.path, faults)
+    restarts: list[int] = []
+    lines, columns = _columns(chain(top, sheet.rows), written, sheet.path, faults, restarts)
     if not lines:
         if len(faults) > before:
             faults.raise_any()
         raise refusal(place, "the table has a header and no rows", "add results, or remove the file")
     kept = [index for index in range(width) if names[index] or _holds_data(columns[index], index)]
     names = [names[index] or f"column {index + 1}" for index in kept]
-    return Table(place, names, [columns[index] for index in kept], lines, sheet.separator, sheet.open_ended)
+    names, columns, lines = stack_runs(names, [columns[index] for index in kept], lines)
+    return Table(place, names, columns, lines, sheet.separator, sheet.open_ended, restarts)
 
 
 def _header_row(top: list[Row]) -> int:
@@ -126,7 +130,7 @@ def _no_collection() -> Iterator[None]:
 
 
 def _columns(
-    rows: Iterator[Row], header: list[str], path: str, faults: Faults
+    rows: Iterator[Row], header: list[str], path: str, faults: Faults, restarts: list[int]
 ) -> tuple[list[int], list[list[str]]]:
     width = len(header)
     lines: list[int] = []
@@ -139,7 +143,7 @@ def _columns(
                 row
                 for row in batch
                 if (len(row[1]) == width and row[1][0] and row[1][0] != header[0])
-                or _fits(row, header, path, bad)
+                or _fits(row, header, path, bad, restarts)
             ]
             if whole:
                 numbers, cells = zip(*whole, strict=True)
@@ -152,10 +156,13 @@ def _columns(
     return lines, columns
 
 
-def _fits(row: Row, header: list[str], path: str, faults: Faults) -> bool:
+def _fits(row: Row, header: list[str], path: str, faults: Faults, restarts: list[int]) -> bool:
     line, cells = row
     width = len(header)
-    if not "".join(cells).strip() or [cell.strip() for cell in cells[:width]] == header:
+    if not "".join(cells).strip():
+        return False
+    if [cell.strip() for cell in cells[:width]] == header:
+        restarts.append(line)
         return False
     if len(cells) < width:
         faults.add(
