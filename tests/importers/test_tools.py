@@ -140,6 +140,11 @@ def test_the_way_a_log_was_saved_changes_nothing(way, logs, tmp_path):
             "failed",
         ),
         ("composite.xml", "<Phoronix", '<!DOCTYPE x [<!ENTITY a "b">]><Phoronix', "DOCTYPE"),
+        ("cassandra-stress.txt", "00:01:40", "00:01:40\n\nFAILURE", "threads stopped with errors"),
+        ("memtier.json", "{", '{"FATAL_ERROR": "worker",', "stopped with an error"),
+        ("memtier.json", '"Totals": {', '"Totals": {"Count": 100, "Errors": 90, ', "90.0%"),
+        ("memtier.txt", "2         Threads", "[RUN #1] Interrupted by user\n2 Threads", "interrupted"),
+        ("wrk2.txt", "Running", "", "there is no wrk summary"),
         ("hyperfine.json", '"times"', '"other"', "damaged"),
     ],
 )
@@ -159,6 +164,60 @@ def test_cassandra_numbers_follow_the_locale_of_the_log(logs, tmp_path):
     text = (logs / "cassandra-stress.txt").read_text()
     (tmp_path / "de.txt").write_text(re.sub(r"(?<=\d)[.,](?=\d+\b)", lambda m: ",."[m[0] == ","], text))
     assert table(tmp_path / "de.txt") == table(logs / "cassandra-stress.txt")
+
+
+@pytest.mark.parametrize(
+    ("name", "pattern", "other"),
+    [
+        *(("cassandra-stress.txt", r"(?<=\d),(?=\d)", sign) for sign in "\xa0\u202f’?"),
+        ("memtier.json", r"0\.000", "-nan"),
+        ("redis-7.csv", r"\A.*", '"command","rate","avg","min","p50","p95","p99","max"'),
+        ("ycsb.txt", r"(\d+)thPercentileLatency\(us\)", r"p\1"),
+    ],
+)
+def test_another_spelling_of_a_log_gives_the_same_figures(name, pattern, other, logs, tmp_path):
+    (tmp_path / name).write_text(re.sub(pattern, other, (logs / name).read_text()), encoding="utf-8")
+    assert table(tmp_path / name) == table(logs / name)
+
+
+def test_an_early_cassandra_stress_has_no_error_rate(logs, tmp_path):
+    text = re.sub("Total (partitions|errors).*", "", (logs / "cassandra-stress.txt").read_text())
+    (tmp_path / "log").write_text(text)
+    assert "throughput,ops/s,4000" in table(tmp_path / "log")
+    assert "error rate" not in table(tmp_path / "log")
+
+
+def test_distributions_with_different_titles_are_not_repeats(logs, tmp_path, do_import):
+    text = (logs / "latency.hgrm").read_text()
+    (tmp_path / "log").write_text(f"Reads, run 1\n{text}Writes, run 1\n{text}Reads, run 2\n{text}")
+    runs = {(row["scenario"], row["run"]) for row in do_import("log", "--unit", "ms").rows}
+    assert runs == {("latency", "1"), ("latency", "2"), ("latency-2", "1")}
+
+
+def test_ycsb_runs_at_two_consistency_levels_are_not_repeats(logs, tmp_path, refused):
+    text = (logs / "ycsb.txt").read_text()
+    runs = [text.replace("-threads", f"-p x.readconsistencylevel={cl} -threads") for cl in ("ONE", "ALL")]
+    (tmp_path / "log").write_text("".join(runs))
+    assert "another version or system" in refused("log")
+
+
+def test_ycsb_read_modify_writes_without_their_updates_are_cut_off(logs, tmp_path, refused):
+    text = (logs / "ycsb.txt").read_text().partition("[UPDATE]")[0]
+    (tmp_path / "log").write_text(text + "[READ-MODIFY-WRITE], Operations, 5000\n")
+    assert "cut off" in refused("log")
+
+
+def test_phoronix_samples_in_another_unit_give_way_to_the_result(logs, tmp_path, do_import):
+    text = (logs / "composite.xml").read_text().replace("10.0:10.1:10.2", "10000:10100:10200")
+    (tmp_path / "log").write_text(text)
+    result = do_import("log")
+    assert [row["value"] for row in result.rows if row["variant"] == "old"] == ["10.1", "500"]
+    assert "do not fit their result" in result.stderr
+
+
+def test_an_unknown_log_gets_one_message(tmp_path, refused):
+    (tmp_path / "x.log").write_text("".join(f"step{', and on' * (n % 7)}\n" for n in range(90)))
+    assert refused("x.log").count("\n") == 0
 
 
 def test_a_redis_csv_that_a_spreadsheet_saved_is_still_the_tools(logs, tmp_path):

@@ -1,8 +1,9 @@
 """From the files that the user names to the batch of rows that they add."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
-from perfadvisory.faults import Faults, InputError, Place
+from perfadvisory.faults import Fault, Faults, InputError, Place
 from perfadvisory.importers import logs, paths, placing
 from perfadvisory.importers.batch import Batch
 from perfadvisory.importers.foreign import add_tables
@@ -16,6 +17,7 @@ from perfadvisory.reading.folders import RESULT_SUFFIXES
 from perfadvisory.reading.messages import capped, refusal
 from perfadvisory.reading.text import read_text
 
+_FEW_LINES = 3
 _NAME_THE_VARIANT = "name it with --variant, or take it from the paths with --pattern"
 
 
@@ -47,12 +49,7 @@ def collect(request: Request, ledger: Ledger | None = None) -> Batch:
         try:
             add_tables(file.path, labels, request, target, batch)
         except InputError as error:
-            faults += error.faults
-            if not request.only_tables and file.path.suffix.lower() not in RESULT_SUFFIXES:
-                found = "this is no output of a known tool, so it was read as a table"
-                faults.add(
-                    Place(str(file.path)), found, f"a log has to be the whole output of {', '.join(TOOLS)}"
-                )
+            faults += _table_faults(file.path, error.faults, request)
     if request.skip_failed and (batch.entries or batch.known):
         for fault in failed:
             batch.warnings.add(fault.place, fault.found, "it is left out")
@@ -64,6 +61,18 @@ def collect(request: Request, ledger: Ledger | None = None) -> Batch:
     if faults:
         raise InputError(*capped(faults))
     return batch
+
+
+def _table_faults(path: Path, faults: Sequence[Fault], request: Request) -> Sequence[Fault]:
+    """A log that is read as a table has a fault on every line, and none of them is the cause."""
+    if request.only_tables or path.suffix.lower() in RESULT_SUFFIXES:
+        return faults
+    remedy = f"a log has to be the whole output of {', '.join(TOOLS)}"
+    if len({fault.place for fault in faults}) > _FEW_LINES:
+        found = "this is no output of a known tool, and no sound table"
+        return [Fault(Place(str(path)), found, f"{remedy}; --tool table lists a table's faults")]
+    found = "this is no output of a known tool, so it was read as a table"
+    return [*faults, Fault(Place(str(path)), found, remedy)]
 
 
 def _open(file: paths.Input, request: Request) -> tuple[str, Tool | None]:

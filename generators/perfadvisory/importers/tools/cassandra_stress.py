@@ -11,6 +11,7 @@ _INVOCATION = r"cassandra-stress +(?:write|read|mixed|counter_\w+|user)\b|Stress
 _ROW = re.compile(r"(?m)^\s*([a-z][a-z\d. ]*?) *: +([\d.,]+)[^\[\n]*(?:\[(.*)\])?")
 _LEVEL = r"(?i)(?:\bcl=|\n\s*Consistency Level: )((?:local_|each_)?(?:one|two|three|quorum|all|any|serial))\b"
 _SHAPE = r"(?:Max Columns Per Key|Size Distribution|Key Size \(bytes\)): .*\S|-col +[^-\n]*[^-\s]|profile=\S+"
+_GROUPING = re.compile(r"(?<=\d)[^\w.,:\n]{1,3}(?=\d{3}(?!\d))")
 _STATISTICS = {"mean": "avg", "median": "p50", "max": "max"}
 
 
@@ -21,11 +22,15 @@ def read(text: str) -> Iterator[Run | Refusal]:
         if starts := [match.start() for match in re.finditer(_INVOCATION, before)]:
             options = before[starts[-1] :][:5000]
         summary, complete, _ = ("o" + block[:5000].lower()).partition("total operation time")
-        yield _run(at, summary, before, options) if complete else runs.cut_off(at)
+        if re.search(r"Total operation time.*\s+FAILURE\b", block[:5000]):
+            yield Refusal(at, "threads stopped with errors, so the results are incomplete")
+        else:
+            yield _run(at, summary, before, options) if complete else runs.cut_off(at)
 
 
 def _run(at: int, summary: str, before: str, options: str) -> Run:
     # Java writes numbers in the machine's locale, and a latency always has one decimal.
+    summary = _GROUPING.sub("", summary)
     if re.search(r"latency mean +: +[\d.]+,\d\b", summary):
         summary = re.sub(
             r"(?<=\d)[.,](?=\d+(?![\d]*th))", lambda mark: "." if mark[0] == "," else "", summary
@@ -39,10 +44,13 @@ def _run(at: int, summary: str, before: str, options: str) -> Run:
     rate, parts = rows["op rate"]
     rates = {name: float(value) for name, value in parts.items() if float(value)}
     # Only partitions are counted, and one operation can touch several.
-    partitions, partition_rate = float(rows["total partitions"][0]), float(rows["partition rate"][0])
+    # Early releases of 2.1 count neither them nor errors.
+    partitions, errors = (float(rows.get(f"total {name}", "0")[0]) for name in ("partitions", "errors"))
+    partition_rate = float(rows["partition rate"][0])
     operations = partitions * float(rate) / partition_rate if partition_rate else 0
-    failed = runs.share(float(rows["total errors"][0]) if "total errors" in rows else 0, operations)
-    figures = [runs.throughput(rate, "ops/s", failed), runs.error_rate(failed)]
+    failed = runs.share(errors, operations)
+    figures = [runs.throughput(rate, "ops/s", failed)]
+    figures += [runs.error_rate(failed)] if "total errors" in rows else []
     for name, (total, parts) in rows.items():
         if word := find(r"^latency (mean|median|max|[\d.]+)", name):
             statistic = _STATISTICS.get(word) or runs.percentile(word)

@@ -10,9 +10,12 @@ from perfadvisory.importers.runs import NUMBER, Refusal, Run, Tool, count, find
 
 _RESULTS = r"A(?:LL STATS|GGREGATED AVERAGE RESULTS)"
 _COLUMN = re.compile(r"(?:Avg\. |p[\d.]+ )?Latency|\S+")
+# C's printf writes these for an operation that never ran, and they are not JSON.
+_NAN = re.compile(r'(?<=":) *-?(?:nan|inf)\b')
 _WORKLOAD = (
     "protocol ratio pipeline data_size data_size_range data_size_list key_minimum key_maximum key_pattern "
-    "multi_key_get wait-ratio reconnect_interval expiry_range"
+    "multi_key_get wait-ratio reconnect_interval expiry_range data_size_pattern key_stddev key_median "
+    "key_zipf_exp"
 )
 
 # For each kind of operation: its "rate", and its latency by statistic.
@@ -21,7 +24,7 @@ Table = dict[str, dict[str, str]]
 
 def read(text: str) -> Iterator[Run | Refusal]:
     if text.lstrip().startswith("{"):
-        yield _from_json(json.loads(text, parse_float=str, parse_int=str))
+        yield _from_json(json.loads(_NAN.sub("null", text), parse_float=str, parse_int=str))
         return
     for at, before, block in runs.sections(_RESULTS, text):
         yield _from_text(at, before, block)
@@ -29,6 +32,8 @@ def read(text: str) -> Iterator[Run | Refusal]:
 
 def _from_json(document: dict[str, Any]) -> Run | Refusal:
     results: dict[str, Any] = next((value for key, value in document.items() if re.match(_RESULTS, key)), {})
+    if "FATAL_ERROR" in document:
+        return Refusal(0, "memtier_benchmark stopped with an error")
     if "Totals" not in results:
         return runs.cut_off(0)
     if str(results.get("Runtime", {}).get("Interrupted")).lower() == "true":
@@ -39,15 +44,19 @@ def _from_json(document: dict[str, Any]) -> Run | Refusal:
             ranks = {
                 key: value for key, value in row.get("Percentile Latencies", {}).items() if key[0] == "p"
             }
-            table[name] = {"rate": row["Ops/sec"], "avg": row["Latency"]}
-            table[name] |= {runs.percentile(key[1:]): value for key, value in ranks.items()}
+            cells = {"rate": row["Ops/sec"] or "0", "avg": row["Latency"]}
+            cells |= {runs.percentile(key[1:]): value for key, value in ranks.items()}
+            table[name] = {statistic: cell for statistic, cell in cells.items() if cell}
     options, facts, totals = document.get("configuration", {}), document["run information"], results["Totals"]
     connections = int(facts["Threads"]) * int(facts["Connections per thread"])
     operations = _operations(
         totals["Ops/sec"], connections, facts.get("Seconds"), facts.get("Requests per client")
     )
     dropped = float(totals.get("Connection Errors/sec", 0))
-    run = _run(0, table, connections, operations, runs.share(dropped, dropped + float(totals["Ops/sec"])), 0)
+    refused = runs.share(float(totals.get("Errors", 0)), float(totals.get("Count", operations)))
+    failed = min(1, refused + runs.share(dropped, dropped + float(totals["Ops/sec"])))
+    run = _run(0, table, connections, operations, failed, refused)
+    run.system = f"tls {options['tls']}" if "tls" in options else ""
     run.private = " ".join(str(options.get(key)) for key in _WORKLOAD.split())
     run.settings |= runs.given(rate=str(int(options.get("rate_limit", 0)) * connections))
     run.load = "fixed" if "rate" in run.settings else "max" if options else None
@@ -56,6 +65,8 @@ def _from_json(document: dict[str, Any]) -> Run | Refusal:
 
 
 def _from_text(at: int, before: str, block: str) -> Run | Refusal:
+    if "] Interrupted by" in before:
+        return Refusal(at, "the run was interrupted")
     lines = find(r"(?s)(Type +Ops/sec.*?\n\s*Totals [^\n]*)", block[:20000]).splitlines()
     columns = _COLUMN.findall(lines[0]) if lines else []
     table: Table = {}

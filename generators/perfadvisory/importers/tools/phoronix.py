@@ -43,10 +43,14 @@ def read(text: str) -> Iterator[Run | Refusal]:
             name = _text(entry, "Identifier")
             system = systems.get(name, entry)
             variant = _REPEAT.sub("", name)
-            samples = _text(entry, "RawString") or _text(entry, "Value")
+            samples = _text(entry, "RawString").strip(":") or _text(entry, "Value")
             if not _text(entry, "Value"):
                 yield Refusal(0, f"{name} has no result for {title}", "it is left out", only_warns=True)
                 continue
+            if not _agree(samples, _text(entry, "Value")):
+                found = f"the samples of {name} in {title} do not fit their result"
+                yield Refusal(0, found, "the result counts as one run", only_warns=True)
+                samples = _text(entry, "Value")
             for value in samples.split(":"):
                 evidence = f"{_text(system, 'TimeStamp')} {name} {samples}"
                 figure = Figure(metric, unit, value, better="" if unit else better)
@@ -55,6 +59,13 @@ def read(text: str) -> Iterator[Run | Refusal]:
                 run.system = f"{_text(system, 'Hardware')} {_text(system, 'Software')} {variant * several}"
                 run.variant, run.tool_version = variant, _text(system, "TestClientVersion")
                 yield run
+
+
+def _agree(samples: str, result: str) -> bool:
+    """A result that was converted or normalised may keep its samples in their old unit."""
+    values = list(map(float, samples.split(":")))
+    rounding = 0.1 ** len(result.partition(".")[2])
+    return min(values) * 0.99 - rounding <= float(result) <= max(values) * 1.01 + rounding
 
 
 def _text(element: ElementTree.Element, tag: str) -> str:

@@ -74,7 +74,7 @@ def _lines(text: str) -> Iterator[Run | Refusal]:
             separator and line.count(separator) >= 7 and re.search(r"\d", line) and "_latency_ms" not in line
         ):
             yield _saved_row(at, line, separator)
-        elif " requests per second" in line or re.match(r'\s*"(?!test"|").*","\d', line):
+        elif " requests per second" in line or re.match(r'\s*"(?!test"|").*?","\d[\d.]*("|$)', line):
             yield _unreadable(at)
         at += len(line) + 1
 
@@ -111,6 +111,7 @@ _MARKS = (
     r" requests completed in [\d.]+ seconds",
     r": (?:[\d.]+|inf) requests per second(?:, p50|\s*\n)",
     _HEADER,
+    r'\n"[^"\n]+","\d+\.\d\d"(?:,"\d+\.\d{3}"){6}\s*\n',  # under any headings
     r'\A\s*(?:[^"\n]*\n){0,5}"[^\n]+","\d+\.\d\d"(?:,"\d+\.\d{3}"){0,6}\s*\n',
     "Could not connect to Redis",
 )

@@ -49,4 +49,4 @@ def _run(at: int, block: str) -> Run | Refusal:
     return run
 
 
-TOOL = Tool("wrk", (_START,), read)
+TOOL = Tool("wrk", (_START, "Thread Stats +Avg"), read)

@@ -12,12 +12,15 @@ _TEXT = re.compile(rf"\], *([A-Za-z][^,\n]*|[\d.]+(?:th|st|nd|rd)?Percentile[^,\
 _JSON = re.compile(
     rf'"metric"\s*:\s*"([^"]*)",\s*"measurement"\s*:\s*"([^"]*)",\s*"value"\s*:\s*({NUMBER})\s*}}'
 )
-_LATENCY = re.compile(r"(Average|Max|[\d.]+)(?:th|st|nd|rd)?(?:Percentile)?Latency\((us|ms)\)")
+_LATENCY = re.compile(r"(Average|Max|[\d.]+)(?:th|st|nd|rd)?(?:Percentile)?Latency\([um]s\)")
+_RAW_LATENCY = re.compile(r"p?(Average|Max|(?<=p)[\d.]+)")  # measurementtype=raw, always in µs
 _COMMAND = r"(?:Command line:|ycsb(?:\.sh|\.bat)? (?=run |load ))(.*(?:\\\n.*)*)"
 _WORKLOAD = re.compile(
     r"-P +(?:\S*[/\\])?(\S+)|\b((?:\w+proportion|\w+distribution|recordcount|field(?:count|length)"
     r"|maxscanlength|(?:read|write)allfields|hotspot\w+)=\S+)"
 )
+# These may be what variants differ in, but repeats may not.
+_SYSTEM = re.compile(r"-db +[\w.]+|(?i:consistency_?level|writeconcern|readpreference|batchsize)=\w+")
 _SUCCESS = ("Return=OK", "Return=BATCHED_OK", "Return=0")
 _NOT_WORK = re.compile(r"OVERALL|TOTAL_GC|(Intended-)?(CLEANUP|VERIFY|INIT)")
 
@@ -64,7 +67,7 @@ def _run(at: int, summary: Summary, before: str) -> Iterator[Run | Refusal]:
     counts = {name.lower(): good + bad for name, (good, bad) in calls.items()}
     total = sum(counts.values())
     expected = float(rate) * float(summary["OVERALL"].get("RunTime(ms)", 0)) / 1000
-    if total < expected * 2 / 3:
+    if total < expected * 2 / 3 or ("READ-MODIFY-WRITE" in sections and "UPDATE" not in calls):
         yield runs.cut_off(at)
         return
     if total < expected * 0.999:
@@ -84,6 +87,7 @@ def _run(at: int, summary: Summary, before: str) -> Iterator[Run | Refusal]:
     run.tool_version = runs.last(r"YCSB Client (\d[\w.-]*)", before)
     if command := runs.last(_COMMAND, before):
         run.private = " ".join(sorted({file or setting for file, setting in _WORKLOAD.findall(command)}))
+        run.system = " ".join(sorted(set(_SYSTEM.findall(command))))
         run.settings = runs.given(
             threads=runs.last(r"(?:-threads +|\bthreadcount=)(\d+)", command),
             rate=runs.last(r"(?:-target +|\starget=)(\d+)", command),
@@ -103,9 +107,9 @@ def _returns(rows: dict[str, str]) -> tuple[float, float]:
 
 def _latencies(operation: str, rows: dict[str, str]) -> Iterator[runs.Figure]:
     for name, value in rows.items():
-        if match := _LATENCY.fullmatch(name):
+        if match := _LATENCY.fullmatch(name) or _RAW_LATENCY.fullmatch(name):
             statistic = {"Average": "avg", "Max": "max"}.get(match[1]) or runs.percentile(match[1])
-            yield runs.latency(statistic, value, match[2].replace("us", "µs"), operation)
+            yield runs.latency(statistic, value, "ms" if name.endswith("(ms)") else "µs", operation)
 
 
 TOOL = Tool("ycsb", (r"\[OVERALL\],", '"OVERALL",', r"YCSB Client \d", "DBWrapper: report latency"), read)
