@@ -94,7 +94,17 @@ class Notation:
     @cached_property
     def point_is_assumed(self) -> bool:
         """Whether 1.497 is read as a decimal although nothing in the table rules out thousands."""
-        return self.separator not in (",", WORKSHEET) and not self._decimal[0] and self._settle(".") == "."
+        if self.separator in (",", WORKSHEET):
+            return False
+        # Nearly every long table is settled here, without a look at each cell.
+        text = "\n".join(map("\n".join, self.columns))
+        if (
+            "." not in text
+            or re.search(r"(?m)\.(\d\d?|\d{4,})$", text)
+            or not re.search(r"\n\d{3}\n", f"\n{text}\n")
+        ):
+            return False
+        return not self._decimal[0] and self._settle(".") == "."
 
     @cached_property
     def _has_commas(self) -> bool:
