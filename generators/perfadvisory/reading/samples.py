@@ -110,7 +110,11 @@ def pool(series: Sequence[Series], settings: Settings, metric: Metric, faults: F
                     "add a run column if they are repeats, or a scenario column if they are not",
                 )
         # Without labels nothing ties a run to a time or to another metric's run.
-        order: Sequence[int] = sorted(range(len(runs)), key=lambda index: (values[index], marks[index]))
+        order: Sequence[int] = range(len(runs))
+        if any(marks):
+            order = sorted(order, key=lambda index: (values[index], marks[index]))
+        else:
+            values = sorted(values)
     elif (order := _run_order(runs)) == ():
         _refuse_repeats(series, faults)
         order = range(len(runs))
