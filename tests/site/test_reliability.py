@@ -266,3 +266,14 @@ def test_raw_html_in_a_post_gets_one_plain_message(site):
         InputError, match=r"^\S+/content/post.md:1: this page has raw HTML; use Markdown[^\n]*$"
     ):
         publish(site)
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"), [(5_000_001, "5,000,000 lines"), (3_000_000, "over 100 variants")]
+)
+def test_a_file_far_past_the_other_limits_is_refused_under_a_memory_cap(tmp_path, lines, message):
+    rows = "".join(f"v{number},1\n" for number in range(100_000))
+    write(tmp_path, {"big.csv": "variant,latency (ms)\n" + rows * (lines // 100_000) + "v,1\n"})
+    capped = ["sh", "-c", 'ulimit -d 300000 && exec "$@"', "sh", *COMMAND, "report", "big.csv"]
+    result = subprocess.run(capped, cwd=tmp_path, capture_output=True, text=True)
+    assert result.returncode == 1 and message in result.stderr

@@ -46,6 +46,8 @@ def main() -> None:
     except InputError as error:
         complain(error.faults)
         sys.exit(1)
+    except MemoryError:
+        sys.exit("There is not enough memory; split the largest result file, or allow more")
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
         sys.exit(f"{where}{error.strerror or error}; mend that and run the command again")

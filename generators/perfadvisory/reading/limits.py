@@ -5,6 +5,9 @@ RESULT_BYTES = 200 * MEGABYTE
 TEXT_BYTES = MEGABYTE
 VARIANTS = 100
 COMPARISONS = 20_000
+# No advisory within the limit on comparisons has more series, even with each written in two units.
+SERIES = 4 * COMPARISONS
+LINES = 5_000_000
 COLUMNS = 500
 ID_LENGTH = 80
 LABEL_LENGTH = 200

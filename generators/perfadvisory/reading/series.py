@@ -20,8 +20,6 @@ from perfadvisory.reading.roles import SWEEPS
 from perfadvisory.reading.tables import Table
 from perfadvisory.reading.units import convert, parse_unit
 
-# No advisory within the limit on comparisons has more series, even with each written in two units.
-_MOST_SERIES = 4 * limits.COMPARISONS
 _FEWER = "split it into several advisories"
 
 
@@ -85,7 +83,7 @@ class SeriesReader:
         groups = defaultdict(list)
         for row, group in zip(range(len(self.table.lines)), zip(*keys, strict=False), strict=False):
             groups[group].append(row)
-        if len(groups) * len(self.layout.measured) > _MOST_SERIES:
+        if len(groups) * len(self.layout.measured) > limits.SERIES:
             raise too_many(self.table.place)
         runs = self.cells.runs(roles["run"]) if "run" in roles else None
         if not runs:

@@ -49,6 +49,9 @@ def read_sheets(path: Path, separator: str | None = None) -> list[Sheet]:
     text = read_text(path, limits.RESULT_BYTES)
     if text.count("\0", 0, 1000) > 3:
         raise refusal(Place(str(path)), "this is not a text file", "save it as CSV in UTF-8, or as .xlsx")
+    if text.count("\n") > limits.LINES:
+        found = f"the file has more than {limits.LINES:,} lines"
+        raise refusal(Place(str(path)), found, "give one row for each run, not for each request")
     if "|" in text and (tables := _markdown(str(path), text)):
         return tables
     if path.suffix.lower() == ".md":

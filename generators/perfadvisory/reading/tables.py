@@ -136,6 +136,10 @@ def _columns(
     lines: list[int] = []
     columns: list[list[str]] = [[] for _ in header]
     bad = Faults()
+    # Counted while reading, so that a file far past the limits is refused before it fills memory.
+    names = {
+        i: set[str]() for i, name in enumerate(header) if name.lower() in ("variant", "scenario", "metric")
+    }
     with _no_collection():
         while len(bad) < ENOUGH and (batch := list(islice(rows, _BATCH))):
             # A blank row, or a header that is repeated, shows in the first cell.
@@ -152,6 +156,13 @@ def _columns(
                     # Equal cells share one string, which is most of the memory in a long table.
                     shared = {cell: cell.strip() for cell in set(part)}
                     column += map(shared.__getitem__, part)
+                for index, seen in names.items():
+                    seen.update(columns[index][-len(whole) :])
+                    if len(seen) > limits.SERIES:
+                        found = (
+                            f"there are over {limits.VARIANTS} variants or {limits.COMPARISONS:,} comparisons"
+                        )
+                        raise refusal(Place(path, lines[-1]), found, "split it into several advisories")
     faults += bad
     return lines, columns
 
