@@ -52,6 +52,11 @@ class Metric:
     statistic: str = ""  # "avg", "min", "max", or a percentile such as "p50" or "p99.9"
     seconds: float | None = None  # the length of one unit, if it is a unit of time
 
+    @property
+    def extreme(self) -> bool:
+        """A minimum or maximum: one request's luck, which sets no severity."""
+        return self.statistic in ("min", "max")
+
 
 @dataclass(frozen=True, slots=True)
 class Hardware:

@@ -126,11 +126,7 @@ def _in_samples(advisory: Advisory) -> Iterator[_Sighting]:
             yield _ONE_RUN, sample, "there is one value, so no change can be tested"
         elif sample.n < ENOUGH_RUNS:
             yield _FEW_RUNS, sample, f"there are only {sample.n} runs"
-        if (
-            sample.sd
-            and not sample.metric.kind.counts_errors
-            and sample.metric.statistic not in ("min", "max")
-        ):
+        if sample.sd and not sample.metric.kind.counts_errors and not sample.metric.extreme:
             yield from _in_runs(sample, sample.sd, FALSE_ALARMS / len(advisory.samples))
     for variants in points.values():
         for samples in variants.values():

@@ -8,7 +8,7 @@ from perfadvisory.analysis import estimates, statistics, sweeps
 from perfadvisory.analysis.estimates import Estimate, Gauges
 from perfadvisory.analysis.gauges import candidates
 from perfadvisory.findings import Comparison, Cost, Findings, Gap, GapReason, Standing, Statement
-from perfadvisory.model import Advisory, Kind, Sample, Scenario, Variant
+from perfadvisory.model import Advisory, Kind, Load, Metric, Reported, Sample, Scenario, Variant
 
 
 def size(
@@ -98,17 +98,23 @@ def _outcome(
         part = worst(each for each in planned if each.standing == "established")
         return cost if cost.standing == "established" else replace(cost, established_part=part)
 
-    kinds = {kind for kind, found in options.items() if found} | {r.metric.kind for r in reported}
-    reason: GapReason = "no usable figure"
+    usable = {kind for kind, choice in options.items() if choice}
+    return Gap(scenario, variant, _why_not(scenario.load, usable, metrics, reported))
+
+
+def _why_not(
+    load: Load | None, usable: set[Kind], metrics: list[Metric], reported: list[Reported]
+) -> GapReason:
+    """Why there is no ratio. `usable` has the kinds of measured metric that could have given one."""
+    kinds = usable | {each.metric.kind for each in reported}
     if not kinds & {Kind.THROUGHPUT, Kind.ELAPSED, Kind.CPU, Kind.OVERHEAD}:
-        reason = "latency only" if Kind.LATENCY in kinds | {m.kind for m in metrics} else reason
-    elif not samples and all(r.form == "not significant" for r in reported):
-        reason = "not significant"
-    elif scenario.load is None:
-        reason = "load unknown"
-    elif scenario.load == "fixed" and Kind.CPU not in kinds:
-        reason = "no cpu"
-    return Gap(scenario, variant, reason)
+        latency = Kind.LATENCY in kinds | {metric.kind for metric in metrics}
+        return "latency only" if latency else "no usable figure"
+    if not metrics and all(each.form == "not significant" for each in reported):
+        return "not significant"
+    if load is None:
+        return "load unknown"
+    return "no cpu" if load == "fixed" and Kind.CPU not in kinds else "no usable figure"
 
 
 def _plan(advisory: Advisory, scenario: Scenario, variant: Variant, estimate: Estimate, tests: int) -> Cost:

@@ -51,7 +51,7 @@ def may_worsen(result: Result, threshold: float) -> bool:
 def _counts(result: Result) -> bool:
     if isinstance(result, Statement) and result.contradicted_by:
         return False
-    return result.verdict is not None and result.metric.statistic not in ("min", "max")
+    return result.verdict is not None and not result.metric.extreme
 
 
 def _open(result: Result) -> bool:

@@ -44,7 +44,7 @@ def _covers(stated: Metric, measured: Metric) -> bool:
     )
     if stated.statistic:
         return same and stated.statistic == measured.statistic
-    return same and measured.statistic not in ("min", "max")
+    return same and not measured.extreme
 
 
 def _contradicts(measured: Comparison, reported: Reported) -> bool:

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from perfadvisory.analysis.severity import LEVELS, level
 from perfadvisory.charts.description import Chart, Group, Row, Series, Symbol
 from perfadvisory.charts.kinds import changes, common
-from perfadvisory.charts.kinds.common import Result
 from perfadvisory.charts.palette import Tone
-from perfadvisory.findings import Comparison, Findings
+from perfadvisory.findings import Comparison, Findings, Result
 from perfadvisory.model import Better, Mark
 from perfadvisory.wording import names, numbers, results
 
@@ -44,9 +43,8 @@ def topic_entries(findings: Findings) -> list[TopicEntry]:
     advisory = findings.advisory
     if advisory.status == "withdrawn":
         return []
-    told: list[Result] = [*findings.comparisons, *findings.statements]
     scenarios: dict[str, list[Result]] = {}
-    for each in told:
+    for each in findings.results:
         scenarios.setdefault(each.scenario.id, []).append(each)
     leads = [common.lead_of(scenarios[each.id]) for each in advisory.scenarios if each.id in scenarios]
     shown = common.foremost(
@@ -56,7 +54,7 @@ def topic_entries(findings: Findings) -> list[TopicEntry]:
 
 
 def _entry(findings: Findings, lead: Result) -> TopicEntry:
-    advisory, metric, row = findings.advisory, common.metric_of(lead), changes.change_row(lead, "")
+    advisory, metric, row = findings.advisory, lead.metric, changes.change_row(lead, "")
     low, high = row.interval or row.span or (None, None)
     grade = "reported"
     if isinstance(lead, Comparison):

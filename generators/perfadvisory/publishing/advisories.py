@@ -9,6 +9,7 @@ from pathlib import Path
 
 from perfadvisory.faults import Fault, Faults, InputError
 from perfadvisory.model import Hardware
+from perfadvisory.pages.output import Output
 from perfadvisory.pages.site import Site, advisory_address
 from perfadvisory.publishing import fingerprints
 from perfadvisory.publishing.store import Objects, Record, Store, digest
@@ -16,6 +17,10 @@ from perfadvisory.publishing.validate import history_of
 
 Progress = Callable[[str, int, int], None]
 WORTH_A_POOL = 12
+
+
+def stored(output: Output, objects: Objects) -> Record:
+    return {name: objects.put_all(getattr(output, name)) for name in ("files", "pages", "assets")}
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,10 +42,7 @@ class Maker:
         except InputError as error:
             return error.faults
         address = advisory_address(history[-1].advisory.id)
-        return {
-            "files": self.objects.put_all(output.files),
-            "pages": self.objects.put_all(output.pages),
-            "assets": self.objects.put_all(output.assets),
+        return stored(output, self.objects) | {
             "search": self.objects.put_all({f"{address}index.html": search_document(history[-1])}),
             "summary": summarise(self.site, history),
             "warnings": len(history[-1].cautions) if history[-1].advisory.status != "withdrawn" else 0,
@@ -58,12 +60,11 @@ def records(
         progress("Advisories", done, len(stale))
         if isinstance(made, tuple):
             faults.extend(made)
+            continue
         # A file that was saved while it was being read must not be cached under its old content.
-        elif keys[name] == digest(shared, fingerprints.advisory(paths[name], maker.hardware)):
-            store.set(keys[name], made)
-        else:
-            keys[name] = digest(keys[name], "changed meanwhile", os.urandom(8))
-            store.set(keys[name], made)
+        if keys[name] != digest(shared, fingerprints.advisory(paths[name], maker.hardware)):
+            keys[name] = digest(os.urandom(16))
+        store.set(keys[name], made)
     return {name: record for name, key in keys.items() if (record := store.get(key))}
 
 

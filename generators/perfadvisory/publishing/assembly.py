@@ -17,7 +17,7 @@ from perfadvisory.pages.overview import Overview
 from perfadvisory.pages.site import advisory_address
 from perfadvisory.pages.summary import Summary
 from perfadvisory.publishing import advisories, fingerprints
-from perfadvisory.publishing.advisories import Progress
+from perfadvisory.publishing.advisories import Progress, stored
 from perfadvisory.publishing.content import Content
 from perfadvisory.publishing.hugo import Hugo
 from perfadvisory.publishing.search import search_index
@@ -50,11 +50,6 @@ class Assembly:
         for entry in (summary["entry"] for summary in self.summaries):
             yield advisory_address(entry["id"]), advisory_address(entry["id"], entry["revision"])
 
-    def stored(self, output: Output) -> Record:
-        return {
-            name: self.store.objects.put_all(getattr(output, name)) for name in ("files", "pages", "assets")
-        }
-
     def cached(self, depends: object, make: Callable[[], Record]) -> Record:
         key = digest(fingerprints.program(), repr(self.settings.site), orjson.dumps(depends))
         return self.take(self.store.get(key) or self.store.set(key, make()))
@@ -80,7 +75,7 @@ def generate(root: Path, settings: Settings, store: Store, content: Content, pro
     output.files |= feeds.feeds(site, assembly.summaries, overview.by_database)
     names = {key: hardware[key].name for key in overview.by_hardware}
     output.files["index.json"] = feeds.index(site, assembly.summaries, names)
-    assembly.take(assembly.stored(output))
+    assembly.take(stored(output, assembly.store.objects))
     assembly.home = orjson.dumps(overview.home())
     content.check_room({*assembly.pages, *(pinned for _, pinned in assembly.latest())}, faults)
     faults.raise_any()
@@ -94,7 +89,7 @@ def _topic_charts(assembly: Assembly, topic: str, summaries: list[Summary]) -> R
         from perfadvisory.pages.figures import topic_output
 
         output, shown = topic_output(assembly.settings.site, topic, entries)
-        return assembly.stored(output) | {"shown": shown}
+        return stored(output, assembly.store.objects) | {"shown": shown}
 
     record = assembly.cached(["topic", topic, entries], make)
     return dict(record["shown"]) if entries else {}
@@ -119,7 +114,7 @@ def render(assembly: Assembly, work: Path, progress: Progress, meanwhile: Callab
         hugo = Hugo(root, work / "hugo", assembly.settings, store)
         rendering = pool.submit(hugo.render, pages, content.written, inputs, progress)
         indexing = pool.submit(search_index, assembly.search, work / "search", store)
-        assembly.cached("libraries and schemas", lambda: assembly.stored(_fixed_files()))
+        assembly.cached("libraries and schemas", lambda: stored(_fixed_files(), store.objects))
         static = fingerprints.contents(BUNDLED / "static") | fingerprints.contents(root / "static")
         ready = assembly.files | store.objects.put_all(static)
         meanwhile(ready)

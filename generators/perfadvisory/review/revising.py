@@ -11,10 +11,11 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT
 
 from perfadvisory import files
-from perfadvisory.faults import Fault, InputError, Place
+from perfadvisory.faults import Place
 from perfadvisory.model import Revision
 from perfadvisory.reading import limits, read_advisory
 from perfadvisory.reading.folders import advisory_paths
+from perfadvisory.reading.messages import refusal
 from perfadvisory.reading.text import read_text
 from perfadvisory.review import git
 from perfadvisory.review.published import ADVISORIES, Published, contents, published, snapshot, unequal
@@ -36,10 +37,10 @@ def revise(root: Path, name: str, note: str, *, ref: str | None = None, withdraw
     folder = advisory_paths(root).get(name)
     if folder is None:
         found = f'there is no advisory "{name}"'
-        raise _refusal(root / ADVISORIES, found, "give the name of a folder here")
+        raise refusal(Place(str(root / ADVISORIES)), found, "give the name of a folder here")
     if not folder.is_dir():
         remedy = f"move it into {folder.with_suffix('')}/ with an advisory.toml, and publish that first"
-        raise _refusal(folder, "a lone CSV has nowhere to keep revisions", remedy)
+        raise refusal(Place(str(folder)), "a lone CSV has nowhere to keep revisions", remedy)
     base = git.head(root) if ref is None else git.merge_base(root, ref)
     scratch = root / files.WORK
     scratch.mkdir(exist_ok=True)
@@ -51,8 +52,10 @@ def revise(root: Path, name: str, note: str, *, ref: str | None = None, withdraw
         if ref is None and last and (last.note, last.withdrawn) == (note, withdraw):
             return Revised(was.revision, revisions / str(was.revision - 1), replaced=note)
         if withdraw and was.status == "withdrawn":
-            raise _refusal(
-                folder / "advisory.toml", f"{name} is already withdrawn", "use revise to publish it again"
+            raise refusal(
+                Place(str(folder / "advisory.toml")),
+                f"{name} is already withdrawn",
+                "use revise to publish it again",
             )
 
         today = datetime.datetime.now(datetime.UTC).date()
@@ -73,9 +76,13 @@ def _published(root: Path, folder: Path, base: git.Commit | None) -> Published:
         old = snapshot(root, folder, read_advisory(folder))
     if old is None or old.advisory.status == "draft":
         found = f"{folder.name} is not published" + (f" at commit {base.sha[:7]}" if base else "")
-        raise _refusal(settings, found, "a draft or a new advisory can be edited or deleted freely")
+        raise refusal(
+            Place(str(settings)), found, "a draft or a new advisory can be edited or deleted freely"
+        )
     if "advisory.toml" not in old.files:
-        raise _refusal(settings, "it is published as a lone CSV", "publish the move into a folder first")
+        raise refusal(
+            Place(str(settings)), "it is published as a lone CSV", "publish the move into a folder first"
+        )
     return old
 
 
@@ -85,12 +92,14 @@ def _with_entry(settings: Path, history: tuple[Revision, ...], entry: Revision) 
     try:
         document = tomlkit.parse(original.rstrip("\n") + "\n")
     except TOMLKitError as error:
-        raise _refusal(settings, f"this is not valid TOML: {error}", "mend it first") from None
+        raise refusal(Place(str(settings)), f"this is not valid TOML: {error}", "mend it first") from None
     entries = document.setdefault("revisions", tomlkit.aot())
     count = max(1, len(history))
     if not isinstance(entries, list) or not len(history) <= len(entries) <= count + 1:
         found = f"[[revisions]] does not follow on from published revision {count}"
-        raise _refusal(settings, found, "restore the published entries, or name another commit with --base")
+        raise refusal(
+            Place(str(settings)), found, "restore the published entries, or name another commit with --base"
+        )
 
     def append(revision: Revision) -> None:
         table = tomlkit.table() if isinstance(entries, AoT) else tomlkit.inline_table()
@@ -106,7 +115,7 @@ def _with_entry(settings: Path, history: tuple[Revision, ...], entry: Revision) 
         append(entry)
     elif entries[count].get("withdrawn") and not entry.withdrawn:
         remedy = "publish that first, or remove its [[revisions]] entry"
-        raise _refusal(settings, "a withdrawal is waiting to be published", remedy)
+        raise refusal(Place(str(settings)), "a withdrawal is waiting to be published", remedy)
     entries[count].update(date=entry.date, note=entry.note)
     if entry.withdrawn:
         entries[count]["withdrawn"] = True
@@ -127,7 +136,3 @@ def _write(settings: Path, text: str, frozen: Path, copy: dict[str, bytes], scra
         (scratch / "new").rename(frozen)
     (scratch / settings.name).replace(settings)
     shutil.rmtree(scratch)
-
-
-def _refusal(path: Path, found: str, remedy: str) -> InputError:
-    return InputError(Fault(Place(str(path)), found, remedy))

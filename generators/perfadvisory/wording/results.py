@@ -95,7 +95,7 @@ def headline(findings: Findings) -> str:
     if isinstance(lead, Comparison):
         if lead.verdict == "inconclusive" and findings.severity == "undetermined":
             gains = (each for each in findings.comparisons if each.verdict == "improvement")
-            if gain := next((each for each in gains if each.metric.statistic not in ("min", "max")), None):
+            if gain := next((each for each in gains if not each.metric.extreme), None):
                 return names.placed(place(findings, gain), f"{effect(gain)}, but {effect(lead)}")
             if not any(may_worsen(each, findings.advisory.threshold) for each in findings.results):
                 limit = numbers.stated_percent(findings.advisory.threshold)

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from perfadvisory.charts.description import Chart, Group, Row, Rows, Series
 from perfadvisory.charts.kinds import common
-from perfadvisory.charts.kinds.common import Result
-from perfadvisory.findings import Comparison, Findings, Statement
+from perfadvisory.findings import Comparison, Findings, Result, Statement
 from perfadvisory.model import Better, Kind, Mark
 from perfadvisory.wording import names, numbers, results
 
@@ -39,7 +38,7 @@ def changes(findings: Findings) -> Chart | None:
     to = f" to “{advisory.variants[1].label}”" if len(advisory.variants) == 2 else ""
     plot = change_plot(groups)
     contradicted = [s for s in shown if isinstance(s, Statement) and s.contradicted_by]
-    disputed = names.listing(names.metric(each.reported.metric) for each in contradicted)
+    disputed = names.listing(names.metric(each.metric) for each in contradicted)
     return Chart(
         name="changes",
         subject=common.subject(advisory),
@@ -47,7 +46,7 @@ def changes(findings: Findings) -> Chart | None:
         subtitle=common.sentences(
             "" if claimed else _joined(shared[:3]),
             f"Change{shared[3] and ' in '}{shared[3]} from “{advisory.baseline.label}”{to}",
-            which_way([(names.operation(each), each.better) for each in map(common.metric_of, shown)]),
+            which_way([(names.operation(each), each.better) for each in (r.metric for r in shown)]),
         ),
         plot=plot,
         columns=common.COLUMNS,
@@ -76,7 +75,7 @@ def _in_order(findings: Findings, shown: list[Result]) -> list[Result]:
 
 def _in_percent(result: Result) -> bool:
     """An error rate is judged in points, which do not belong on an axis of percent changes."""
-    return result.change_pct is not None and common.metric_of(result).kind is not Kind.ERROR_RATE
+    return result.change_pct is not None and result.metric.kind is not Kind.ERROR_RATE
 
 
 def _grade(shown: Sequence[Result]) -> str:
@@ -90,7 +89,7 @@ def _joined(parts: Sequence[str]) -> str:
 
 
 def _parts(findings: Findings, result: Result) -> tuple[str, str, str, str]:
-    advisory, metric = findings.advisory, common.metric_of(result)
+    advisory, metric = findings.advisory, result.metric
     mixed = isinstance(result, Statement) and bool(findings.comparisons)
     return (
         result.scenario.label if len(advisory.scenarios) > 1 else "",
@@ -117,7 +116,7 @@ def _one_load_each(judged: list[Result], lead: Result) -> list[Result]:
 
 
 def change_row(result: Result, label: str) -> Row:
-    tone, metric = common.tone(result), common.metric_of(result)
+    tone, metric = common.tone(result), result.metric
     settings = numbers.settings(result.settings) if isinstance(result, Comparison) else ""
     about = (result.scenario.label, result.variant.label, settings, metric.name)
     if isinstance(result, Comparison):

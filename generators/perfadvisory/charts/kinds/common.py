@@ -9,11 +9,10 @@ from typing import TypeVar
 from perfadvisory.analysis.severity import assess
 from perfadvisory.charts.description import Group, Row, Series, Symbol
 from perfadvisory.charts.palette import DISTINCT, Tone
-from perfadvisory.findings import Comparison, Statement
+from perfadvisory.findings import Comparison, Result, Statement
 from perfadvisory.model import Advisory, Metric, Sample, Scenario
 from perfadvisory.wording import names, numbers, results
 
-Result = Comparison | Statement
 Item = TypeVar("Item")
 Told = TypeVar("Told", bound=Result)
 
@@ -69,10 +68,6 @@ def left_out(shown: int, total: int, noun: str) -> str:
     return f"Shows {shown:,} of {total:,} {noun}; the tables have the rest" if shown < total else ""
 
 
-def metric_of(result: Result) -> Metric:
-    return result.metric if isinstance(result, Comparison) else result.reported.metric
-
-
 def tone(result: Result) -> Tone:
     """Orange or blue only where the verdict allows a claim."""
     claimed = isinstance(result, Statement) or result.worse or result.better
@@ -87,8 +82,7 @@ def lead_of(told: Sequence[Told]) -> Told:
 
 def weight(result: Result) -> tuple[bool, bool, float]:
     """What matters most when not everything fits: claimed changes, the largest first."""
-    extreme = metric_of(result).statistic in ("min", "max")
-    return not extreme, tone(result) != "unsure", abs(result.change_pct or 0)
+    return not result.metric.extreme, tone(result) != "unsure", abs(result.change_pct or 0)
 
 
 def foremost(items: Sequence[Item], most: int, key: Callable[[Item], tuple[object, ...]]) -> list[Item]:

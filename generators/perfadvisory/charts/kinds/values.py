@@ -134,7 +134,7 @@ def _has_runs(result: Comparison) -> bool:
 def _alike(one: Metric, other: Metric) -> bool:
     """Whether two metrics can share an axis. A maximum would dwarf the rest."""
     same = (one.kind, one.unit, one.better) == (other.kind, other.unit, other.better)
-    return one == other or (same and one.kind is not Kind.OTHER and one.statistic not in ("min", "max"))
+    return one == other or (same and one.kind is not Kind.OTHER and not one.extreme)
 
 
 def _measure(metrics: list[Metric]) -> str:
