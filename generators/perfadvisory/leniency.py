@@ -1,6 +1,7 @@
 """How files that release 0.1 accepted still open, though today's reader has questions about them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import replace
 from enum import IntEnum
@@ -31,6 +32,15 @@ def knows_better() -> bool:
     return rules() is not Rules.FIRST
 
 
+@contextmanager
+def under(chosen: Rules) -> Iterator[None]:
+    token = _RULES.set(chosen)
+    try:
+        yield
+    finally:
+        _RULES.reset(token)
+
+
 def leniently(read: Callable[[], _Read], *, inherited: bool) -> tuple[_Read, tuple[Fault, ...]]:
     """What `read` gives by the latest rules that accept it, and the questions that were passed over.
 
@@ -40,13 +50,8 @@ def leniently(read: Callable[[], _Read], *, inherited: bool) -> tuple[_Read, tup
         return read(), ()
     except InputError as error:
         for earlier in (Rules.ANSWERED, Rules.FIRST) if inherited else ():
-            token = _RULES.set(earlier)
-            try:
+            with under(earlier), suppress(InputError):
                 return read(), error.faults
-            except InputError:
-                continue
-            finally:
-                _RULES.reset(token)
         raise
 
 

@@ -9,12 +9,17 @@ from perfadvisory.faults import Place
 from perfadvisory.leniency import asks
 from perfadvisory.messages import refusal
 
-# Among code pages a short table gives too little to go by, so only one is a candidate.
+UNREADABLE = "\ufffd"
+_OTHER_CODE_PAGE = "seems to be in a code page other than Windows-1252", "save the file as UTF-8"
+# Among code pages a short label gives any detector too little to go by, so only one is a candidate.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")
-# Cyrillic or Greek that was read as Windows-1252 has words of nothing but accented letters.
-_GARBLED = re.compile(
-    r"(?i)(?<![^\W\d_])(?![äöüßåæø]+\b|þ.\b)[¨¸À-ÖØ-öø-ÿ][¨¸³²¿¯ºÀ-ÿ]+(?![^\W\d_])|\ufffd"
-    r"|[À-ÖØ-öø-ÿ]{4}"
+# What the letters and № of Windows-1251 are in Windows-1252, but for € and £.
+_ACCENTS = re.compile("[ƒˆŠŒŽšœžŸ¡¢¥¨ª¯²³´¸¹º¼-ÿ]+")
+_WESTERN = re.compile(
+    r"""(?<=[A-Za-z]) (?!(?<=[a-z])[À-Þ]) [^\0-~¨¸¹÷]{1,2}    # café, Größe, m³
+    | [^\0-~¨¸¹÷]{1,2} (?=[A-Za-z])                           # Übung
+    | [àé] (?=[ ][a-z]) | (?<=[\d ]) × (?=[ ]?[\da-z])        # à chaud, 4×8""",
+    re.X,
 )
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\ufeff]")
 CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
@@ -31,15 +36,33 @@ def check_size(path: Path, limit: int, remedy: str = "keep only what the advisor
         )
 
 
-def read_text(path: Path, limit: int) -> str:
-    """The text of a file in UTF-8, UTF-16 or Windows-1252, with Unix line ends."""
+def _decoded(path: Path, limit: int) -> tuple[str, str]:
     import chardet
 
     check_size(path, limit)
     data = path.read_bytes()
-    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=limit)
-    text = data.decode(found["encoding"] or "utf-8", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=limit)["encoding"] or "utf-8"
+    return data.decode(encoding, errors="replace").replace("\r\n", "\n").replace("\r", "\n"), encoding
+
+
+def read_text(path: Path, limit: int) -> str:
+    """The text of a file in UTF-8, UTF-16 or Windows-1252, with Unix line ends."""
+    return _decoded(path, limit)[0]
+
+
+def read_sure_text(path: Path, limit: int) -> str:
+    """The same, to take labels from: UNREADABLE marks letters that may be of another code page."""
+    text, encoding = _decoded(path, limit)
+    return _ACCENTS.sub(_if_western, text) if encoding.endswith("1252") and asks() else text
+
+
+def _if_western(accents: re.Match[str]) -> str:
+    western = _WESTERN.match(accents.string, accents.start())
+    return accents[0] if western and western.end() >= accents.end() else UNREADABLE + accents[0]
+
+
+def unreadable(place: Place) -> Exception:
+    return refusal(place, f"the text {_OTHER_CODE_PAGE[0]}", _OTHER_CODE_PAGE[1])
 
 
 class LabelError(ValueError):
@@ -50,19 +73,14 @@ class LabelError(ValueError):
         self.remedy = remedy
 
 
-def garbled(text: str) -> re.Match[str] | None:
-    """The first word that seems to have been decoded with the wrong code page."""
-    return _GARBLED.search(text) if not text.isascii() and asks() else None
-
-
 def label(text: str, limit: int = limits.LABEL_LENGTH) -> str:
     """Text with plain single spaces and composed accents. Raises LabelError."""
     if len(text) > limit:
         raise LabelError(f"is longer than {limit:,} characters")
     if "\n" in text or CONTROL.search(text):
         raise LabelError("has a line break or a control character")
-    if garbled(text):
-        raise LabelError("seems to be in a code page other than Windows-1252", "save the file as UTF-8")
+    if UNREADABLE in text and asks():
+        raise LabelError(*_OTHER_CODE_PAGE)
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
 
 

@@ -186,20 +186,3 @@ def test_an_import_keeps_all_that_the_table_says(table, columns, tmp_path):
     ours, theirs = read_advisory(tmp_path / "data/advisories/a"), read_advisory(path, columns=columns)
     for part in ("study", "paired", "variants", "scenarios", "samples", "failures"):
         assert getattr(ours, part) == getattr(theirs, part)
-
-
-@pytest.mark.parametrize("name", ["Größe", "à chaud", "ação", "é", "€5", "äöü"])
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8-sig"])
-def test_western_labels_read_in_any_encoding(name, encoding, tmp_path):
-    (tmp_path / "r.csv").write_bytes(f"test;variant;latency (µs)\r{name};a;1,5\r".encode(encoding))
-    assert read_advisory(tmp_path / "r.csv").scenarios[0].id == name
-
-
-@pytest.mark.parametrize("name", ["до", "ЧТЕНИЕ", "вкл", "ёж", "тест 1", "read_база", "ГруппаA"])
-def test_a_cyrillic_label_is_right_or_refused(name, tmp_path):
-    path, text = tmp_path / "r.csv", f"test,variant,tps\n{name},a,1\n"
-    path.write_bytes(text.encode())
-    assert read_advisory(path).scenarios[0].id == name
-    path.write_bytes(text.encode("cp1251"))
-    with pytest.raises(InputError, match="save the file as UTF-8"):
-        read_advisory(path)

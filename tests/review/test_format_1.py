@@ -80,7 +80,6 @@ QUESTIONED = [
     (TUNED, "", '"tuned"', (3, "tuned", "tps", "higher")),
     ("metric,baseline,a,target\ntps,100,90,95\n", "", '"target"', (3, "target", "tps", "higher")),
     (each("baseline", "fsync", "async"), '[variants]\nfsync = "F"\n', "slip", (3, "async", "tps", "higher")),
-    (each("baseline", "çà"), "", "code page", (2, "çà", "tps", "higher")),
     (two("incoming (req/s)"), "", "could be better", (2, "after", "incoming", "higher")),
     (two("no-stall throughput (ops/s)"), "", "could be", (2, "after", "no-stall throughput", "higher")),
     (two("joins_s"), "", "joins_s", (2, "after", "joins", "lower")),
@@ -147,3 +146,18 @@ def test_an_old_site_stays_one_after_init_and_its_new_advisories_get_the_questio
     write(root / "data/advisories/new", files)
     commit(root)
     assert ["advisories/new/r.csv" in str(fault) for fault in faults(root)] == [True]
+
+
+def test_stored_text_in_another_code_page_opens_as_before(tmp_path):
+    keys = HEAD + 'hardware = "vm"\n' + ENTRY.replace("N", "Б")
+    files = {"advisories/a/advisory.toml": keys, "advisories/a/r.csv": each("baseline", "Б")}
+    files |= {"advisories/a/notes.md": "Б", "hardware/vm.toml": 'name = "Б"'}
+    for name, text in files.items():
+        (write(tmp_path / "data", {name: ""}) / name).write_text(text, encoding="cp1251")
+    (opened,) = open_history(tmp_path / "data/advisories/a", read_hardware(tmp_path))
+    read = opened.findings.inputs
+    assert {read.variants[1].id, read.notes, read.hardware[0].name, read.revisions[0].note} == {"Á"}
+    assert any("as in release 0.1" in w.found and "code page" in w.found for w in opened.warnings)
+    write(tmp_path, {"data/.format": "2\n"})
+    with pytest.raises(InputError, match="save the file as UTF-8"):
+        read_hardware(tmp_path)

@@ -17,7 +17,7 @@ from perfadvisory.importers.tools import FILE_WORDS, TOOLS
 from perfadvisory.messages import capped, choose, quote, refusal
 from perfadvisory.store.locations import RESULT_SUFFIXES
 from perfadvisory.tables.declared import DEFAULT
-from perfadvisory.text import read_text
+from perfadvisory.text import read_sure_text
 
 _FEW_LINES = 3
 _KNOWN = f"import a table, or the whole output of {', '.join(TOOLS)}"
@@ -132,7 +132,7 @@ def _read(file: paths.Input, request: Request, failed: Faults, warnings: Faults)
     """The usable runs of a log, or None if the file is no log."""
     if request.only_tables or file.path.suffix.lower() == ".xlsx":
         return None
-    text = logs.plain(read_text(file.path, limits.RESULT_BYTES))
+    text = logs.plain(read_sure_text(file.path, limits.RESULT_BYTES))
     if text.isspace() and file.asked_for:
         failed.add(Place(str(file.path)), "the file is empty", "import the output of a run that finished")
         return []

@@ -32,7 +32,7 @@ from perfadvisory.tables.samples import pool, share_units, unify
 from perfadvisory.tables.series import Series, SeriesReader
 from perfadvisory.tables.traces import traces
 from perfadvisory.tables.variants import find_baseline, versions_in
-from perfadvisory.text import key
+from perfadvisory.text import UNREADABLE, key, unreadable
 
 
 class _Options(Declared):
@@ -166,12 +166,14 @@ def _prefixes(titles: list[Sequence[str]], found: list[list[Series]]) -> list[st
     for depth in range(1, max(map(len, titles)) + 1):
         names = [" ".join(own[-depth:]) for own in titles]
         ids = list(map(scenario_id, names))
-        if all(ids) and len(set(ids)) == len(ids):
+        if (all(ids) and len(set(ids)) == len(ids)) or UNREADABLE in "".join(names):
             return names
     return [f"table-{number}" for number in range(1, len(titles) + 1)]
 
 
 def _label(series: Series, title: str, labels: Mapping[str, str]) -> None:
+    if UNREADABLE in title:
+        raise unreadable(series.table.place)
     if "variant" in labels:
         if series.variant not in (DEFAULT, labels["variant"]):
             found = f"the table names its own variants, such as {quote(series.variant)}"

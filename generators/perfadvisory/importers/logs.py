@@ -4,7 +4,8 @@ import csv
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from pathlib import Path
 from xml.etree.ElementTree import ParseError
 
@@ -15,6 +16,7 @@ from perfadvisory.importers.identity import run_digest
 from perfadvisory.importers.runs import Refusal, Run, Tool
 from perfadvisory.importers.tools import recognise
 from perfadvisory.tables.roles import SWEEPS
+from perfadvisory.text import UNREADABLE, unreadable
 
 SUFFIXES = (".log", ".out")
 _FENCE = re.compile(r"\s*```\w*\s*(?=[{\[<])")
@@ -67,6 +69,8 @@ def identify(path: Path, text: str, chosen: Tool | None, warnings: Faults) -> li
 
 def read_log(path: Path, text: str, tool: Tool, failed: Faults, warnings: Faults) -> list[Result]:
     """The usable runs. Each of the others is in `failed`, or in `warnings` if it never got going."""
+    if UNREADABLE in text and _takes_names(tool, text):
+        raise unreadable(Place(str(path), text.count("\n", 0, text.index(UNREADABLE)) + 1))
     results: list[Result] = []
     name, real_path = str(path), str(path.resolve())
     offset, line, complaints = 0, 1, len(failed)
@@ -86,6 +90,15 @@ def read_log(path: Path, text: str, tool: Tool, failed: Faults, warnings: Faults
         remedy = "import the whole output of a run that finished (progress lines are not results)"
         failed.add(Place(name), f"there is no {tool.name} summary here", remedy)
     return results
+
+
+def _takes_names(tool: Tool, text: str) -> bool:
+    """Whether unreadable letters name anything, and are not just in a prompt or a server's notice."""
+    ours, others = (
+        (replace(run, evidence="") for run in _checked(tool, own) if isinstance(run, Run))
+        for own in (text, text.replace(UNREADABLE, "x"))
+    )
+    return any(one != other for one, other in zip_longest(ours, others))
 
 
 def _checked(tool: Tool, text: str) -> Iterator[Run | Refusal]:

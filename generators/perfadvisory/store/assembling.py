@@ -9,6 +9,7 @@ from typing import Any
 
 from perfadvisory import limits
 from perfadvisory.faults import Faults, InputError, Place
+from perfadvisory.leniency import asks
 from perfadvisory.messages import choose, listed, quote, refusal
 from perfadvisory.metrics.recognition import metric_name, split_name
 from perfadvisory.model import (
@@ -35,7 +36,7 @@ from perfadvisory.tables.declared import DEFAULT, Declared
 from perfadvisory.tables.header import InputTable
 from perfadvisory.tables.joining import Results, read_results
 from perfadvisory.tables.roles import PAIR
-from perfadvisory.text import CONTROL, garbled, key, read_text
+from perfadvisory.text import CONTROL, UNREADABLE, key, read_sure_text, unreadable
 
 
 def read_folder(
@@ -189,15 +190,12 @@ def _keys(folder: Path, files: list[Path], faults: Faults) -> tuple[AdvisoryFile
 
 
 def _notes(path: Path) -> str:
-    text = read_text(path, limits.TEXT_BYTES) if path.exists() else ""
+    text = read_sure_text(path, limits.TEXT_BYTES) if path.exists() else ""
     if match := CONTROL.search(text):
         place = Place(str(path), text.count("\n", 0, match.start()) + 1)
         raise refusal(place, f"the notes have the control character U+{ord(match[0]):04X}", "remove it")
-    if match := garbled(text):
-        place = Place(str(path), text.count("\n", 0, match.start()) + 1)
-        raise refusal(
-            place, "the notes seem to be in a code page other than Windows-1252", "save them as UTF-8"
-        )
+    if UNREADABLE in text and asks():
+        raise unreadable(Place(str(path), text.count("\n", 0, text.index(UNREADABLE)) + 1))
     return text
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from perfadvisory.faults import Faults, InputError, Place
+from perfadvisory.leniency import Rules, under
 from perfadvisory.messages import refusal
 from perfadvisory.model import Advisory, Hardware, Revision
 from perfadvisory.store import folders, substance
@@ -139,7 +140,8 @@ def _digests(files: Mapping[str, bytes]) -> dict[str, str]:
 
 def entries(home: Path) -> tuple[Revision, ...]:
     """An advisory's [[revisions]], without a reading of its results. Faults are left for that to report."""
-    listed = read_toml(home / SETTINGS_FILE, AdvisoryFile, Faults())[0].revisions if home.is_dir() else ()
+    with under(Rules.ANSWERED):
+        listed = read_toml(home / SETTINGS_FILE, AdvisoryFile, Faults())[0].revisions if home.is_dir() else ()
     return tuple(Revision(each.date, each.note, each.withdrawn) for each in listed)
 
 

@@ -16,7 +16,7 @@ from perfadvisory import limits
 from perfadvisory.faults import Faults, Place
 from perfadvisory.messages import choose, quote, refusal
 from perfadvisory.store.schema import Keys, WrittenFloat
-from perfadvisory.text import read_text
+from perfadvisory.text import read_sure_text, read_text
 
 K = TypeVar("K", bound=Keys)
 KeyPath = tuple[str | int, ...]
@@ -82,7 +82,7 @@ class SourceText:
 
 def read_toml(path: Path, schema: type[K], faults: Faults) -> tuple[K, SourceText]:
     """The file's valid keys. The others are added to `faults` and left out, so that reading can go on."""
-    document = SourceText(str(path), read_text(path, limits.TEXT_BYTES))
+    document = SourceText(str(path), read_sure_text(path, limits.TEXT_BYTES))
     return validate(_parse(document), schema, document, faults), document
 
 

@@ -13,7 +13,7 @@ from perfadvisory import limits
 from perfadvisory.faults import Place
 from perfadvisory.messages import refusal
 from perfadvisory.tables.notation import WORKSHEET
-from perfadvisory.text import read_text
+from perfadvisory.text import read_sure_text
 
 # A line number and the cells of that line, which may still have spaces around them.
 SheetRow = tuple[int, list[str]]
@@ -50,7 +50,7 @@ def read_sheets(path: Path, width: int = 0) -> list[Sheet]:
         from perfadvisory.tables.workbooks import worksheets
 
         return [Sheet(str(path), iter(rows), WORKSHEET, (title,)) for title, rows in worksheets(path)]
-    text = read_text(path, limits.RESULT_BYTES)
+    text = read_sure_text(path, limits.RESULT_BYTES)
     if text.count("\0", 0, 1000) > 3:
         raise refusal(Place(str(path)), "this is not a text file", "save it as CSV in UTF-8, or as .xlsx")
     if text.count("\n") > limits.LINES:
