@@ -95,7 +95,7 @@ def read_log(path: Path, text: str, tool: Tool, failed: Faults, warnings: Faults
 def _takes_names(tool: Tool, text: str) -> bool:
     """Whether unreadable letters name anything, and are not just in a prompt or a server's notice."""
     ours, others = (
-        (replace(run, evidence="") for run in _checked(tool, own) if isinstance(run, Run))
+        (replace(run, at=0, evidence="") for run in _checked(tool, own) if isinstance(run, Run))
         for own in (text, re.sub(f"{UNREADABLE}[^\0-~]*", "x", text))
     )
     return any(one != other for one, other in zip_longest(ours, others))
