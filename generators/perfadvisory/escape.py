@@ -5,8 +5,9 @@ from functools import lru_cache
 from urllib.parse import quote
 
 _MARKDOWN = re.compile(
+    r"(?![0-9A-Za-z ])(?:"  # most characters are passed over at once
     r"[\\`*\[\]<>{}|~#@$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\."
-    r"|^[-+](?=[\s-]|$)|^=|^:|(?<=^\d)[.)](?!\S)|(?<=^\d\d)[.)](?!\S)|(?<=^\d{4})[.)](?!\S)"
+    r"|^[-+](?=[\s-]|$)|^=|^:|(?<=^\d)[.)](?!\S)|(?<=^\d\d)[.)](?!\S)|(?<=^\d{4})[.)](?!\S))"
 )
 # An escape, a link's target or a table's rule; or else what Hugo's typographer, emoji or extras would take.
 _EXTENDED = re.compile(
@@ -17,9 +18,10 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?([eE][-+]?\d+)?")
 
 
+@lru_cache(maxsize=4096)
 def markdown(text: str) -> str:
     """Text for one line or table cell of Markdown, in which no Hugo shortcode can start."""
-    return _MARKDOWN.sub(r"\\\g<0>", " ".join(text.split()))
+    return _MARKDOWN.sub(lambda found: f"\\{found[0]}", " ".join(text.split()))
 
 
 def for_any_hugo(escaped: str) -> str:

@@ -344,8 +344,9 @@ class Advisory:
     @property
     def hardware(self) -> tuple[Hardware, ...]:
         """Every hardware configuration that was tested."""
-        used = (v.hardware or s.hardware for s in self.scenarios for v in self.variants)
-        return tuple(dict.fromkeys(filter(None, used)))
+        own = dict.fromkeys(variant.hardware for variant in self.variants)
+        shared = dict.fromkeys(scenario.hardware for scenario in self.scenarios)
+        return tuple(dict.fromkeys(filter(None, (each or other for other in shared for each in own))))
 
 
 @dataclass(frozen=True, slots=True)

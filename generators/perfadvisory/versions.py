@@ -70,6 +70,7 @@ def series(text: str) -> list[str]:
     return list(dict.fromkeys([*(".".join(parts[:count]) for count in range(1, len(parts) + 1)), text]))
 
 
+@lru_cache(maxsize=4096)
 def _series(text: str) -> Span | None:
     """The span of a text that is nothing but a version, with the previews that led to it."""
     own = span(text) if _VERSION.fullmatch(text.strip().lower()) else None

@@ -1,5 +1,4 @@
 import math
-from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -190,7 +189,7 @@ def test_node_counts(findings_of):
 def test_node_counts_have_no_rounding_error_at_exact_values(findings_of):
     (cost,) = findings_of(long_csv(cpu(40, 52)), FIXED).costs
     for rise in range(1, 60):
-        exact = replace(cost, planning=1 + rise / 100)
+        exact = cost._replace(planning=1 + rise / 100)
         for nodes in (7, 10, 50, 100, 700):
             for busy in (35, 50, 70, 100):
                 expected = max(nodes, math.ceil(Fraction(nodes * busy * (100 + rise), 7000)))

@@ -1,20 +1,21 @@
 """From an advisory to its findings. Nothing here knows files, Markdown or colours."""
 
 from dataclasses import replace
+from functools import lru_cache
 
-from perfadvisory.analysis import costs, history, judging, objective, ranking, scaling, timeline
+from perfadvisory.analysis import costs, history, judging, objective, ranking, scaling
 from perfadvisory.analysis.cautions import cautions
 from perfadvisory.analysis.conclusions import conclude
 from perfadvisory.analysis.doubts import doubts
 from perfadvisory.analysis.predictions import with_fits
 from perfadvisory.analysis.statements import check_statements
-from perfadvisory.findings import Findings
+from perfadvisory.findings import Caution, Findings, Timeline
 from perfadvisory.model import Advisory
+from perfadvisory.ordering import grouped
 
 
 def analyse(inputs: Advisory) -> Findings:
-    advisory, timelines = timeline.summarise(inputs)
-    over_time = tuple(timeline.doubts(inputs, timelines))
+    advisory, timelines, over_time = _over_time(inputs)
     if advisory.study == "hardware":
         # No machine is a baseline, so nothing is compared, rated or sized.
         warned = (*cautions(advisory, ()), *ranking.doubts(advisory), *over_time)
@@ -47,15 +48,30 @@ def analyse(inputs: Advisory) -> Findings:
     return conclude(replace(findings, cautions=warned), frozenset(deciding))
 
 
+def _over_time(inputs: Advisory) -> tuple[Advisory, tuple[Timeline, ...], tuple[Caution, ...]]:
+    if not inputs.traces and not inputs.warmup:
+        return inputs, (), ()
+    from perfadvisory.analysis import timeline  # it loads NumPy
+
+    advisory, timelines = timeline.summarise(inputs)
+    return advisory, timelines, tuple(timeline.doubts(inputs, timelines))
+
+
 def between(findings: Findings, before: str, after: str) -> Findings:
     """The findings for any two variants, by id, as if no others had been measured."""
     if (before, after) not in findings.pairs:
-        findings.pairs[before, after] = _pair(findings.inputs, before, after)
+        findings.pairs[before, after] = _pair(findings, before, after)
     return findings.pairs[before, after]
 
 
-def _pair(advisory: Advisory, before: str, after: str) -> Findings:
-    pair = before, after
+@lru_cache(maxsize=1)  # a history asks for a pair with each of its releases
+def _positions(findings: Findings) -> dict[str, list[int]]:
+    """Of each variant's samples."""
+    return grouped((each.variant, index) for index, each in enumerate(findings.inputs.samples))
+
+
+def _pair(findings: Findings, before: str, after: str) -> Findings:
+    advisory, pair, positions = findings.inputs, (before, after), _positions(findings)
     variants = {variant.id: variant for variant in advisory.variants}
     headline = advisory.headline and advisory.headline._replace(variant=None)
     return analyse(
@@ -63,7 +79,7 @@ def _pair(advisory: Advisory, before: str, after: str) -> Findings:
             advisory,
             study="change",
             variants=(variants[before], variants[after]),
-            samples=tuple(each for each in advisory.samples if each.variant in pair),
+            samples=tuple(advisory.samples[index] for index in sorted(positions[before] + positions[after])),
             traces=tuple(each for each in advisory.traces if each.variant in pair),
             failures=tuple(each for each in advisory.failures if each.variant in pair),
             reported=tuple(r for r in advisory.reported if (advisory.baseline.id, r.variant) == pair),

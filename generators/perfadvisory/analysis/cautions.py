@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise
 from math import inf, lgamma, log, log10, prod
 from operator import mul
+from typing import NamedTuple
 
 from perfadvisory import versions
 from perfadvisory.analysis.explanations import numbered
@@ -31,8 +31,7 @@ SHOWN = 3
 _CENTRAL = ("", "avg", "p50")
 
 
-@dataclass(frozen=True, slots=True)
-class _Doubt:
+class _Doubt(NamedTuple):
     code: str
     remedy: str
     caveat: str | None  # {} stands for the names of the metrics
@@ -140,7 +139,7 @@ def _in_samples(advisory: Advisory) -> Iterator[_Sighting]:
             yield from _in_runs(sample, sample.sd, FALSE_ALARMS / len(advisory.samples))
     for variants in points.values():
         for samples in variants.values():
-            yield from _out_of_order(samples)
+            yield from _out_of_order(samples) if samples[1:] else ()
         yield from _copies(list(variants.values()), FALSE_ALARMS / len(points))
 
 

@@ -3,7 +3,6 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from perfadvisory.analysis import explanations, statistics, verdicts
@@ -18,7 +17,7 @@ from perfadvisory.analysis.ratios import (
 )
 from perfadvisory.analysis.testing import Tested, quotient, test_of
 from perfadvisory.findings import Comparison, Direction, Explanation, Verdict
-from perfadvisory.model import Advisory, Kind, Metric, Sample, Scenario, Variant, Where
+from perfadvisory.model import Advisory, Kind, Metric, Sample, Scenario, Settings, Variant
 
 # Each variant by id, with the one that it is compared against.
 Against = dict[str, Variant]
@@ -34,22 +33,24 @@ class Measured(NamedTuple):
 def measure(advisory: Advisory, against: Against) -> Iterator[Measured]:
     scenarios = {scenario.id: scenario for scenario in advisory.scenarios}
     variants = {variant.id: variant for variant in advisory.variants}
-    readings: dict[tuple[Where, str], dict[str, Sample]] = defaultdict(dict)
+    readings: dict[tuple[str, Settings, str], dict[str, Sample]] = defaultdict(dict)
     for sample in advisory.samples:
-        readings[sample.where, sample.variant][sample.metric.name] = sample
+        readings[sample.scenario, sample.settings, sample.variant][sample.metric.name] = sample
+
+    def reading(at: Sample, variant: str) -> dict[str, Sample]:
+        return readings[at.scenario, at.settings, variant]
+
     pairs = [
         (earlier, sample)
         for sample in advisory.samples
         if sample.variant in against
-        and (earlier := readings[sample.where, against[sample.variant].id].get(sample.metric.name))
+        and (earlier := reading(sample, against[sample.variant].id).get(sample.metric.name))
     ]
     counts = sum(before.metric.kind is Kind.ERRORS for before, _ in pairs)
     for before, after in pairs:
         work = None
         if before.metric.kind is Kind.ERRORS:
-            work = _work(
-                advisory, readings[before.where, before.variant], readings[after.where, after.variant]
-            )
+            work = _work(advisory, reading(before, before.variant), reading(after, after.variant))
         yield _measure(
             advisory, scenarios[after.scenario], variants[after.variant], before, after, work, counts
         )
@@ -156,7 +157,7 @@ def _judge(
     if verdict in ("suspected", "inconclusive") and not result.explained_by:
         least = limit if in_points else result.baseline.mean * limit / 100
         runs = statistics.runs_to_settle(*tested.sides, least, tests)
-    return replace(result, p_adjusted=correction.holm, verdict=verdict, runs_needed=runs)
+    return result._replace(p_adjusted=correction.holm, verdict=verdict, runs_needed=runs)
 
 
 def is_large(result: Comparison) -> bool:
@@ -183,6 +184,6 @@ def _errors_rose(result: Comparison) -> bool:
 def _discount(result: Comparison) -> Comparison:
     """Requests that fail fast look like speed, so no gain is claimed beside more errors."""
     if result.direction != "better":
-        return replace(result, errors_rose=True)
+        return result._replace(errors_rose=True)
     verdict: Verdict | None = result.verdict if result.verdict in ("untested", None) else "inconclusive"
-    return replace(result, errors_rose=True, direction=None, verdict=verdict, runs_needed=None)
+    return result._replace(errors_rose=True, direction=None, verdict=verdict, runs_needed=None)

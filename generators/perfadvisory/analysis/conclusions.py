@@ -42,16 +42,14 @@ def costliest(findings: Findings) -> Cost | None:
 
 def regressed_parts(findings: Findings, among: Sequence[Result] | None = None) -> list[Cost]:
     """Within mixes, the groups and the tests with a cost that is proven in its own right, worst first."""
+    parts = [c for c in findings.costs if c.part and c.variant.id in findings.deciding and c.adds]
     proven = {
         (each.variant.id, each.scenario.id, _unswept(each) if isinstance(each, Comparison) else ())
         for each in (findings.results if among is None else among)
-        if each.worse and (each.verdict == "regression" or each.scenario.collective)
+        if parts and (each.verdict == "regression" or each.scenario.collective) and each.worse
     }
     return costs.ranked(
-        cost
-        for cost in findings.costs
-        if cost.part and cost.adds and cost.variant.id in findings.deciding
-        if (cost.variant.id, cost.scenario.id, _unswept(cost)) in proven
+        cost for cost in parts if (cost.variant.id, cost.scenario.id, _unswept(cost)) in proven
     )
 
 

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from functools import lru_cache
 
 from perfadvisory.analysis import estimates, mixes, sweeps
 from perfadvisory.analysis.estimates import Estimate, Gauges
@@ -70,7 +70,7 @@ def _worst_setting(planned: list[Cost]) -> Cost:
     cost = max(planned, key=upper_end)
     if cost.standing == "established":
         return cost
-    return replace(cost, established_part=worst(each for each in planned if each.standing == "established"))
+    return cost._replace(established_part=worst(each for each in planned if each.standing == "established"))
 
 
 def worst(costs: Iterable[Cost]) -> Cost | None:
@@ -78,11 +78,12 @@ def worst(costs: Iterable[Cost]) -> Cost | None:
     return max(costs, key=upper_end, default=None)
 
 
+@lru_cache(maxsize=1)  # the advice and the record ask for it several times
 def uncovered(findings: Findings) -> list[Cost | Gap]:
     """The scenarios that got worse in a way that no node count allows for."""
     worsened = {
         (point.scenario.id, point.variant.id)
-        for result in counted(findings.results)
+        for result in counted(findings.results if findings.gaps else ())
         if worsens(result)
         for point in getattr(result, "points", [result])
     }
@@ -117,28 +118,16 @@ def _estimates(
     samples = [sample for sample in (*before, *after) if (sample.settings, sample.metric.name) in shared]
     if not samples and not reported and (advisory.partial or advisory.failures):
         return Gap(scenario, variant, "not measured")
-    metrics = list({sample.metric.name: sample.metric for sample in samples}.values())
-    options = {
-        kind: candidates(metrics, kind, advisory.sizing_metric)
-        for kind in (Kind.THROUGHPUT, Kind.ELAPSED, Kind.CPU)
-    }
-    if options[Kind.THROUGHPUT] and any(m.name == advisory.sizing_metric for m in options[Kind.ELAPSED]):
-        options[Kind.THROUGHPUT] = []
-    speeds = options[Kind.THROUGHPUT] or options[Kind.ELAPSED]
-    needed = (
-        [speeds]
-        if scenario.load == "max"
-        else [options[Kind.CPU], options[Kind.CPU] and options[Kind.THROUGHPUT]]
-    )
-    if several := next((choice for choice in needed if len(choice) > 1), None):
-        return Gap(scenario, variant, "choose metric", tuple(metric.name for metric in several))
-    names = {kind: found[0].name for kind, found in options.items() if len(found) == 1}
+    metrics = tuple({sample.metric.name: sample.metric for sample in samples}.values())
+    names, usable, several = _gauges(metrics, scenario.load, advisory.sizing_metric)
+    if several:
+        return Gap(scenario, variant, "choose metric", several)
 
     # Best points at different cluster sizes cannot be compared, so each size counts as a setting.
     found = []
     for sides in sweeps.along(samples, None if scenario.sweep == "nodes" else scenario.sweep).values():
         points = [
-            (Gauges.of(reading, names), Gauges.of(sides[variant.id][load], names))
+            (Gauges(*map(reading.get, names)), Gauges(*map(sides[variant.id][load].get, names)))
             for load, reading in sides[advisory.baseline.id].items()
         ]
         if any(before.speed > 0 and after.speed == 0 for before, after in points):
@@ -151,14 +140,30 @@ def _estimates(
         found = [
             estimates.stated(r, basis) for r in chosen if (basis := estimates.basis_of(r, scenario.load))
         ]
-    usable = {kind for kind, choice in options.items() if choice}
     return list(filter(None, found)) or Gap(
         scenario, variant, _why_not(scenario.load, usable, metrics, reported)
     )
 
 
+@lru_cache(maxsize=256)  # the tests of a suite have the same metrics
+def _gauges(
+    metrics: tuple[Metric, ...], load: Load | None, chosen: str | None
+) -> tuple[tuple[str, ...], set[Kind], tuple[str, ...]]:
+    """The name of each of the Gauges, or ""; the kinds that have any; and those to choose from, if needed."""
+    kinds = Kind.THROUGHPUT, Kind.ELAPSED, Kind.CPU
+    done, elapsed, cpu = ([metric.name for metric in candidates(metrics, kind, chosen)] for kind in kinds)
+    if chosen in elapsed:
+        done = []
+    needed = [done or elapsed] if load == "max" else [cpu, cpu and done]
+    return (
+        tuple(names[0] if len(names) == 1 else "" for names in (done, elapsed, cpu)),
+        {kind for kind, names in zip(kinds, (done, elapsed, cpu), strict=True) if names},
+        next((tuple(names) for names in needed if len(names) > 1), ()),
+    )
+
+
 def _why_not(
-    load: Load | None, usable: set[Kind], metrics: list[Metric], reported: list[Reported]
+    load: Load | None, usable: set[Kind], metrics: Sequence[Metric], reported: list[Reported]
 ) -> GapReason:
     """Why there is no ratio. `usable` has the kinds of measured metric that could have given one."""
     kinds = usable | {each.metric.kind for each in reported}

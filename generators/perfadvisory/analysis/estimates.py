@@ -1,10 +1,10 @@
 """The cost ratio that measurements or a source's statement support, before any planning."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from perfadvisory import averages
 from perfadvisory.analysis.ratios import FLIPPED, Ratio, grade, quotient_mark, reaches
-from perfadvisory.analysis.sweeps import Reading
 from perfadvisory.analysis.testing import Test, Tested, quotient
 from perfadvisory.findings import Basis, Evidence, Standing
 from perfadvisory.model import Kind, Load, Mark, Reported, Sample, Settings
@@ -13,8 +13,7 @@ CPU_BOUND = 80.0
 SATURATED = 95.0
 
 
-@dataclass(frozen=True, slots=True)
-class Estimate:
+class Estimate(NamedTuple):
     basis: Basis
     evidence: Evidence
     ratio: Ratio
@@ -24,17 +23,12 @@ class Estimate:
     standing: Standing | None = None  # set where the measurement itself rules out a node count
 
 
-@dataclass(frozen=True, slots=True)
-class Gauges:
+class Gauges(NamedTuple):
     """One variant at one load."""
 
     throughput: Sample | None
     elapsed: Sample | None
     cpu: Sample | None
-
-    @classmethod
-    def of(cls, reading: Reading, names: dict[Kind, str]) -> "Gauges":
-        return cls(*(reading.get(names.get(kind, "")) for kind in (Kind.THROUGHPUT, Kind.ELAPSED, Kind.CPU)))
 
     @property
     def busy(self) -> float | None:
@@ -91,7 +85,7 @@ def _flat_out(before: Gauges, after: Gauges, threshold: float, test: Test) -> Es
     if not speed:
         return None
     if after.idle and (before.idle or reaches(speed.ratio.value, 1 + threshold / 100)):
-        return replace(speed, standing="other limit")
+        return speed._replace(standing="other limit")
     each = _per_operation(before, after, test)
     return each if each and each.ratio.value > speed.ratio.value else speed
 
@@ -103,11 +97,11 @@ def _paced(load: Load | None, before: Gauges, after: Gauges, threshold: float, t
         if speed and after.idle:
             least = speed.ratio.interval[0] if speed.ratio.interval else speed.ratio.value
             if least > 1 and reaches(speed.ratio.value, 1 + threshold / 100):
-                return replace(speed, standing="other limit")
+                return speed._replace(standing="other limit")
         return each
     busy = between("cpu", before.cpu, after.cpu, test) if load == "fixed" else None
     if busy and after.saturated:
-        return replace(busy, ratio=Ratio(busy.ratio.value, ">", None))
+        return busy._replace(ratio=Ratio(busy.ratio.value, ">", None))
     return busy
 
 

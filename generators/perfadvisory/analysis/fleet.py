@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from perfadvisory.analysis.matching import match, span_of
 from perfadvisory.analysis.nodes import Plan, plan
@@ -22,8 +23,7 @@ class Choice:
         return bool(self.advisories or self.versions)
 
 
-@dataclass(frozen=True, slots=True)
-class FleetLine:
+class FleetLine(NamedTuple):
     """One cluster under one advisory, or under changes that are made together."""
 
     cluster: Cluster
@@ -41,8 +41,7 @@ class FleetLine:
         return unsized or self.stack.in_doubt
 
 
-@dataclass(frozen=True, slots=True)
-class Total:
+class Total(NamedTuple):
     """One change across the fleet. Each cluster counts once."""
 
     change: str
@@ -72,7 +71,7 @@ def _stacks(
     matches = [match(record, cluster, to, chosen=record.id in choice.advisories) for record in records]
     kept = [each for each in matches if each.affected or each.record.id in choice.advisories]
     together = stack(kept, version, to, target)
-    return [replace(together, unaffected=True) if asked and not to and not kept else together]
+    return [together._replace(unaffected=True) if asked and not to and not kept else together]
 
 
 def _line(cluster: Cluster, planned: Stack) -> FleetLine:

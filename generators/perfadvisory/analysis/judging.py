@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from perfadvisory.analysis import comparison, overall
@@ -39,7 +38,7 @@ def _together(advisory: Advisory, measured: list[Measured]) -> tuple[list[Compar
     suites = overall.find_suites(each.comparison for each in measured)
     families = 2 if suites and any(each.tested for each in measured) else 1
     compared = [
-        replace(each, role="provisional") if _too_large_to_pass(each) else each
+        each._replace(role="provisional") if _too_large_to_pass(each) else each
         for each in comparison.judge(measured, advisory.threshold, families)
     ]
     return overall.summed_up(advisory, compared, suites, families)

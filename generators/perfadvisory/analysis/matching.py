@@ -1,7 +1,6 @@
 """One advisory held against one cluster. static/js/fleet.js does the same in the browser."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from perfadvisory import versions
 from perfadvisory.findings.record import Change, Detour, Option, Route, SizingRecord
@@ -13,8 +12,7 @@ CLOSENESS: tuple[Closeness, ...] = ("match", "not stated", "no match")
 Bearing = Literal["applies", "other version", "has hardware", "no scenario"] | Detour
 
 
-@dataclass(frozen=True, slots=True)
-class Match:
+class Match(NamedTuple):
     """It has an option only if it applies."""
 
     record: SizingRecord

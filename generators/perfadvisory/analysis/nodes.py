@@ -1,14 +1,13 @@
 """Counts of nodes, or of one server's vCPUs. static/js/sums.js does the same sums in the browser."""
 
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from perfadvisory.findings import Cost, LoadFit
 from perfadvisory.findings.record import Rate
 
 
-@dataclass(frozen=True, slots=True)
-class Plan:
+class Plan(NamedTuple):
     """The counts are None unless the cost is established. For one server, read vCPUs for nodes."""
 
     cpu_after_pct: float | None = None

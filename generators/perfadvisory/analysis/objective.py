@@ -1,7 +1,6 @@
 """The throughput at which each variant still meets a latency objective."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
 
 from perfadvisory.analysis import sweeps
 from perfadvisory.analysis.ratios import direction, quotient_mark
@@ -60,4 +59,4 @@ def _against(before: Capacity, after: Capacity, threshold: float) -> Capacity:
     change = None if mark is None else change_between(before.point, after.point)
     lost = before.point is not None and after.point is None
     worse = lost or (mark != ">" and direction(change or 0, "higher", threshold) == "worse")
-    return replace(after, change_pct=change, mark=mark or "", worse=worse)
+    return after._replace(change_pct=change, mark=mark or "", worse=worse)

@@ -13,7 +13,7 @@ from perfadvisory.analysis.ratios import direction, percent, reaches, weakest
 from perfadvisory.analysis.statistics import Mean
 from perfadvisory.analysis.sweeps import unswept
 from perfadvisory.analysis.testing import ends
-from perfadvisory.findings import Comparison, Key, Overall, Role
+from perfadvisory.findings import Comparison, Overall, Role
 from perfadvisory.model import Advisory, Kind, Sample, Variant
 
 STANDOUT_PCT = 10
@@ -60,19 +60,18 @@ def summed_up(
         judged = [_judge(each, next(corrections), advisory.threshold) for each in suite]
         claimed = (figure for figure in judged if figure.worse or figure.better)
         backed = {
-            each.key for figure in claimed for each in figure.points if each.direction == figure.direction
+            id(each) for figure in claimed for each in figure.points if each.direction == figure.direction
         }
         cast = {
-            each.key: replace(each, role=role, backed=each.key in backed)
+            id(each): each._replace(role=role, backed=id(each) in backed)
             for each, role in zip(judged[0].points, _roles(advisory, judged[0]), strict=True)
         }
         for index in indices:
-            points[index] = cast[points[index].key]
+            points[index] = cast[id(points[index])]
         figures += [
-            replace(
-                each,
-                points=tuple(cast[point.key] for point in each.points),
-                standouts=tuple(cast[point.key] for point in each.standouts),
+            each._replace(
+                points=tuple(cast[id(point)] for point in each.points),
+                standouts=tuple(cast[id(point)] for point in each.standouts),
             )
             for each in judged
         ]
@@ -160,7 +159,9 @@ def _by_run(advisory: Advisory, samples: Sequence[Sample]) -> Sample | None:
     """Each run's geometric mean over the points."""
     if not in_step(samples):
         return None
-    rows = [[value + _floor(advisory, sample) for value in sample.values] for sample in samples]
+    rows = [
+        [value + floor for value in each.values] for each in samples for floor in [_floor(advisory, each)]
+    ]
     if not all(map(all, rows)):
         return None
     values = tuple(math.exp(averages.mean(list(map(math.log, run)))) for run in zip(*rows, strict=True))
@@ -171,16 +172,16 @@ def _by_run(advisory: Advisory, samples: Sequence[Sample]) -> Sample | None:
 def _judge(draft: Draft, correction: verdicts.Correction, threshold: float) -> Overall:
     figure, _, void = draft
     verdict = verdicts.verdict(None if void else figure.direction, figure.interval_pct, threshold, correction)
-    return replace(figure, p_adjusted=correction.holm, verdict=verdict)
+    return figure._replace(p_adjusted=correction.holm, verdict=verdict)
 
 
 def _roles(advisory: Advisory, whole: Overall) -> Iterator[Role]:
-    """For each point of a suite."""
+    """For each point of a suite. Here and below, a point goes by its id()."""
     points, limit = whole.points, advisory.threshold / 100
     total = math.fsum(_seconds(point, point.baseline.mean) for point in points)
     # The factor by which each point is worse. An elapsed time that adds little to the total is only named.
     factors = {
-        point.key: math.exp(abs(log_ratio(advisory, point)))
+        id(point): math.exp(abs(log_ratio(advisory, point)))
         for point in points
         if point.direction == "worse"
         and not point.explained_by
@@ -199,23 +200,23 @@ def _roles(advisory: Advisory, whole: Overall) -> Iterator[Role]:
             counted.add(key)
 
     for point in points:
-        if point.verdict == "improvement" or (point.verdict == "regression" and point.key in factors):
+        if point.verdict == "improvement" or (point.verdict == "regression" and id(point) in factors):
             yield "own"
-        elif point.key in counted:
+        elif id(point) in counted:
             yield "provisional"
         else:
             yield "summed"
 
 
-def _beyond_doubt(advisory: Advisory, whole: Overall) -> set[Key]:
+def _beyond_doubt(advisory: Advisory, whole: Overall) -> set[int]:
     """The standouts that the standard deviation of the other points bears out, or that doubled or halved.
 
     A median deviation is a rough measure of noise, and one that is low by chance makes false standouts.
     """
-    logs = {point.key: log_ratio(advisory, point) for point in whole.standouts}
+    logs = {id(point): log_ratio(advisory, point) for point in whole.standouts}
     if not logs:
         return set()
-    rest = averages.summarise([log_ratio(advisory, p) for p in whole.points if p.key not in logs])
+    rest = averages.summarise([log_ratio(advisory, p) for p in whole.points if id(p) not in logs])
     limit = min(statistics.reach(len(whole.points)) * rest.sd, math.log(BEYOND_DOUBT))
     return {key for key, value in logs.items() if reaches(abs(value - rest.mean), limit)}
 
@@ -224,7 +225,7 @@ def _seconds(point: Comparison, amount: float) -> float:
     return amount * (point.metric.seconds or 1)
 
 
-def _sized(advisory: Advisory, points: Sequence[Comparison]) -> tuple[set[Key], int]:
+def _sized(advisory: Advisory, points: Sequence[Comparison]) -> tuple[set[int], int]:
     """The points from which costs are taken, and how many costs that is: one for each sweep."""
     metric, load = points[0].metric, points[0].scenario.load
     gives_cost = (load or "max") in metric.kind.traits.sizes_at
@@ -234,4 +235,4 @@ def _sized(advisory: Advisory, points: Sequence[Comparison]) -> tuple[set[Key], 
     for point in points:
         sweeps[point.scenario.id, unswept(point.settings, point.scenario.sweep)].append(point)
     best = min if metric.kind is Kind.ELAPSED else max
-    return {best(sweep, key=lambda point: point.baseline.mean).key for sweep in sweeps.values()}, len(sweeps)
+    return {id(best(sweep, key=lambda point: point.baseline.mean)) for sweep in sweeps.values()}, len(sweeps)

@@ -1,6 +1,5 @@
 """From an estimate of a cost to the ratio to plan with, and whether it is established."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,7 +8,8 @@ from perfadvisory.analysis import statistics
 from perfadvisory.analysis.estimates import Estimate
 from perfadvisory.analysis.ratios import percent, reaches
 from perfadvisory.findings import Comparison, Cost, Direction, Overall, Standing
-from perfadvisory.model import Advisory, Kind, Sample, Scenario, Settings, Variant, Where
+from perfadvisory.model import Advisory, Kind, Sample, Scenario, Settings, Variant
+from perfadvisory.ordering import grouped
 
 
 class Unit(NamedTuple):
@@ -32,9 +32,7 @@ class Planner:
     ) -> None:
         self.advisory = advisory
         self.tests = max(1, sum(each.p is not None for each in comparisons))
-        self._judged: dict[tuple[Where, str], list[Comparison]] = defaultdict(list)
-        for each in comparisons:
-            self._judged[each.baseline.where, each.variant.id].append(each)
+        self._judged = grouped(((e.scenario.id, e.settings, e.variant.id), e) for e in comparisons)
         self._claims = {
             (figure.variant.id, figure.scenario.id, figure.metric.name): figure.direction
             for figure in overall
@@ -47,14 +45,17 @@ class Planner:
         per_operation = unit.estimate.basis == "cpu per operation"
         return [
             each
-            for where in dict.fromkeys(term.where for term in terms)
-            for each in self._judged[where, unit.variant.id]
+            for settings in dict.fromkeys(term.settings for term in terms)
+            for each in self._judged[unit.scenario.id, settings, unit.variant.id]
             if each.metric.name == terms[0].metric.name
             or (per_operation and each.metric.kind is Kind.THROUGHPUT)
         ]
 
     def node_factor(self, unit: Unit) -> float:
-        before, after = (each.nodes or unit.scenario.nodes for each in (self.advisory.baseline, unit.variant))
+        before, after = (
+            self.advisory.baseline.nodes or unit.scenario.nodes,
+            unit.variant.nodes or unit.scenario.nodes,
+        )
         return after / before if before and after else 1.0
 
     def cost(self, unit: Unit, *, part: bool = False, members: Sequence[Unit] = ()) -> Cost:
@@ -130,7 +131,7 @@ class Planner:
         )
 
     def _stalls_less(self, point: Comparison) -> bool:
-        beside = self._judged[point.baseline.where, point.variant.id]
+        beside = self._judged[point.scenario.id, point.settings, point.variant.id]
         return any(each.metric.kind is Kind.STALLED and each.direction == "better" for each in beside)
 
     def _passes_alone(self, unit: Unit, behind: Sequence[Comparison]) -> bool:

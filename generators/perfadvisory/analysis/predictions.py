@@ -3,10 +3,9 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import linear_regression
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from perfadvisory.analysis.estimates import SATURATED
 from perfadvisory.analysis.gauges import candidates
@@ -18,8 +17,7 @@ FEWEST_LOADS = 3
 LEAST_EXPONENT = 0.6
 
 
-@dataclass(frozen=True, slots=True)
-class Prediction:
+class Prediction(NamedTuple):
     """CPU after the change, predicted without the measurement that it is held against."""
 
     measured: Comparison
@@ -86,7 +84,7 @@ def with_fits(advisory: Advisory, comparisons: Iterable[Comparison], costs: Iter
         own = cost.scenario.load == "fixed" and not cost.mix
         fit = fits.get((cost.scenario.id, cost.variant.id) if own else _alike(cost.scenario, cost.variant))
         part = cost.established_part and fitted(cost.established_part)
-        return replace(cost, load_fit=fit, established_part=part)
+        return cost._replace(load_fit=fit, established_part=part)
 
     return [fitted(cost) for cost in costs] if fits else list(costs)
 

@@ -7,7 +7,6 @@ import math
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from statistics import geometric_mean
 
 from perfadvisory import averages
@@ -145,8 +144,8 @@ def _suites(entered: list[list[Contender]]) -> Iterator[list[Contender]]:
         if len(tests) < LEAST_TESTS or len({each[0].contest.metric.unit for each in tests}) > 1:
             continue
         scenario = Scenario("", f"All {len(tests):,} tests", collective=True)
-        contest = replace(
-            first, scenario=scenario, settings=tuple(s for s in first.settings if s[0] == "nodes")
+        contest = first._replace(
+            scenario=scenario, settings=tuple(s for s in first.settings if s[0] == "nodes")
         )
         whole = []
         for results in zip(*tests, strict=True):
@@ -155,7 +154,7 @@ def _suites(entered: list[list[Contender]]) -> Iterator[list[Contender]]:
                 total = first.metric.kind is Kind.ELAPSED
                 mean = math.fsum(means) if total else geometric_mean(means) if all(means) else 0.0
                 best = Sample("", (), results[0].variant.id, first.metric, float(f"{mean:.6g}"), None, 1)
-            whole.append(replace(results[0], contest=contest, loads=(), best=best, at_least=False))
+            whole.append(results[0]._replace(contest=contest, loads=(), best=best, at_least=False))
         if any(machine.best for machine in whole):
             yield whole
 
@@ -164,7 +163,7 @@ def _placed(entrants: list[Contender]) -> list[Contender]:
     machines = list(map(_valued, entrants))
     scores = sorted(-_score(each.best) for each in machines if each.best)
     values = sorted(-each.work_per_price for each in machines if each.work_per_price is not None)
-    contest = replace(machines[0].contest, priced=len(values))
+    contest = machines[0].contest._replace(priced=len(values))
     # By rising price, and the better first at one price.
     rivals = sorted(
         ((each.price, -_score(each.best), each) for each in machines if each.best and each.price is not None),
@@ -178,8 +177,7 @@ def _placed(entrants: list[Contender]) -> list[Contender]:
         if by is None:
             frontier.append((price, score, machine))
     placed = [
-        replace(
-            each,
+        each._replace(
             contest=contest,
             rank=bisect_left(scores, -_score(each.best)) + 1 if each.best else None,
             value_rank=None if each.work_per_price is None else bisect_left(values, -each.work_per_price) + 1,
@@ -202,9 +200,9 @@ def _valued(machine: Contender) -> Contender:
     else:
         return machine
     if not machine.price:
-        return replace(machine, capacity=capacity)
-    return replace(
-        machine, capacity=capacity, work_per_price=(capacity if hourly is None else hourly) / machine.price
+        return machine._replace(capacity=capacity)
+    return machine._replace(
+        capacity=capacity, work_per_price=(capacity if hourly is None else hourly) / machine.price
     )
 
 

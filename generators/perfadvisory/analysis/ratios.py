@@ -1,6 +1,7 @@
 """The ratio of two samples, with whatever certainty their evidence allows."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 from perfadvisory.averages import Summary
@@ -36,6 +37,7 @@ def is_bound(sample: Sample) -> bool:
     return sample.mark in ("<", ">")
 
 
+@cache
 def quotient_mark(numerator: Mark, denominator: Mark) -> Mark | None:
     """The mark of a quotient, or None when two bounds pull opposite ways and leave it open."""
     bounds = {numerator, FLIPPED[denominator]} - {"", "~"}

@@ -1,8 +1,9 @@
 """Who an advisory applies to, worked out once as ranges of versions, in which a cluster is looked up."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
 from perfadvisory import versions
 from perfadvisory.findings.record import Route
@@ -17,16 +18,14 @@ _LAST_RESORT = 10**9
 Register = Callable[[Variant, Variant | None], int]
 
 
-@dataclass(frozen=True, slots=True)
-class Trips:
+class Trips(NamedTuple):
     """The only moves that are asked about: from these versions, to a target or else to the latest."""
 
     origins: Collection[Span]
     target: Span | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class _Release:
+class _Release(NamedTuple):
     variant: Variant
     series: Span  # what it stands for: 12 for 12.20, unless another 12.x was tested
     first: Position  # from here on, it is a better guide than the release before

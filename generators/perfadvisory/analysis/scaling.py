@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 from perfadvisory.analysis import sweeps, usl
@@ -50,9 +49,9 @@ def curves(advisory: Advisory, comparisons: Sequence[Comparison]) -> Iterator[Cu
                     if curve.variant is advisory.baseline or series[0].variant is not advisory.baseline:
                         yield curve
                     elif (scenario.id, curve.variant.id) in failing:
-                        yield replace(curve, errors_rose=True)
+                        yield curve._replace(errors_rose=True)
                     else:
-                        yield replace(curve, best_change_pct=change_between(series[0].best, curve.best))
+                        yield curve._replace(best_change_pct=change_between(series[0].best, curve.best))
 
 
 def _curve(
@@ -105,13 +104,21 @@ def node_limits(advisory: Advisory) -> Iterator[NodeLimit]:
     """The first size past which more nodes brought nothing, taking each size at its best load."""
     samples = sweeps.by_scenario(advisory)
     for scenario in advisory.scenarios:
+        sized = [
+            sample for sample in samples[scenario.id] if sample.settings and sample.where.nodes is not None
+        ]
         # Under a fixed load, throughput stays level however many nodes there are.
-        names = throughputs(advisory, samples[scenario.id]) if scenario.load != "fixed" else []
+        if not sized or scenario.load == "fixed":
+            continue
+        names = throughputs(advisory, samples[scenario.id])
         best: dict[tuple[str, Settings], dict[float, Point]] = {}
-        for sample in samples[scenario.id]:
-            if [sample.metric.name] == names and (nodes := sample.where.nodes) is not None:
+        for sample in sized:
+            if [sample.metric.name] == names:
                 others = tuple(s for s in sample.settings if s[0] not in ("nodes", scenario.sweep))
-                sizes, point = best.setdefault((sample.variant, others), {}), Point(float(nodes), sample)
+                sizes, point = (
+                    best.setdefault((sample.variant, others), {}),
+                    Point(float(sample.where.nodes or 0), sample),
+                )
                 sizes[point.load] = max(sizes.get(point.load, point), point, key=lambda p: p.sample.mean)
         for variant in advisory.variants:
             yield from [

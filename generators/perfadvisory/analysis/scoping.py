@@ -107,6 +107,6 @@ def scope(
     )
     if scenario:
         # What was a part of a mix is now the whole load.
-        own = [replace(each, part=False) if each.scenario.id == scenario else each for each in narrowed.costs]
+        own = [each._replace(part=False) if each.scenario.id == scenario else each for each in narrowed.costs]
         narrowed = replace(narrowed, costs=tuple(own))
     return conclude(narrowed, frozenset(each.id for each in deciding))

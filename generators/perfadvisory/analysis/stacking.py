@@ -2,9 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from perfadvisory.analysis.matching import CLOSENESS, Closeness, Match, span_of
 from perfadvisory.findings.record import Option, Rate
@@ -14,8 +13,7 @@ from perfadvisory.versions import EVERY, Position, Span
 Doubt = Literal["gap", "left out", "two migrations"]
 
 
-@dataclass(frozen=True, slots=True)
-class Stack:
+class Stack(NamedTuple):
     """What is planned for one kind of cluster."""
 
     matches: tuple[Match, ...]

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from operator import mul
 from statistics import median
 from typing import NamedTuple
 
-from scipy.special import betainc, stdtr, stdtrit
-
 from perfadvisory import averages
+from perfadvisory.analysis import special
 from perfadvisory.averages import Summary, summarise
 
 ALPHA = 0.05
@@ -24,8 +24,8 @@ def _freedom(first_error: float, first_n: int, second_error: float, second_n: in
     return 1 / ((first_error / total) ** 4 / (first_n - 1) + (second_error / total) ** 4 / (second_n - 1))
 
 
-def _quantile(freedom: float) -> float:
-    return float(stdtrit(freedom, 1 - ALPHA / 2))
+def _quantile(freedom: float, share: float = 1 - ALPHA / 2) -> float:
+    return float(special.functions().stdtrit(freedom, share))
 
 
 def ratio_interval(before: Summary, after: Summary) -> tuple[float, float | None]:
@@ -59,15 +59,25 @@ def runs_to_settle(before: Summary, after: Summary, threshold: float, tests: int
     )
     spread = min(math.hypot(before.sd, after.sd) / distance, 1e6)
 
-    def needed(freedom: float) -> float:
-        return (float(stdtrit(freedom, 1 - alpha / 2) + stdtrit(freedom, POWER)) * spread) ** 2
+    def too_few(runs: int) -> bool:
+        # Whole degrees of freedom recur, and those on either side settle nearly every case.
+        freedom = _freedom(before.sd, runs, after.sd, runs)
+        if runs >= (_separation(max(1, math.floor(freedom)), alpha) * spread) ** 2:
+            return False
+        return any(runs < (_separation(each, alpha) * spread) ** 2 for each in (math.ceil(freedom), freedom))
 
     # Few runs widen the t distribution, so count up from what a normal one would need.
-    runs = max(math.ceil(needed(1e9)), min(before.n, after.n) + 1)
-    while runs < 100 and runs < needed(_freedom(before.sd, runs, after.sd, runs)):
+    runs = max(math.ceil((_separation(1e9, alpha) * spread) ** 2), min(before.n, after.n) + 1)
+    while runs < 100 and too_few(runs):
         runs += 1
     step: int = 10 ** max(0, len(str(runs)) - 2)
     return math.ceil(runs / step) * step
+
+
+@lru_cache(maxsize=4096)
+def _separation(freedom: float, alpha: float) -> float:
+    """How many standard errors a difference must span for a test to find it with the usual power."""
+    return _quantile(freedom, 1 - alpha / 2) + _quantile(freedom, POWER)
 
 
 class Mean(NamedTuple):
@@ -86,7 +96,7 @@ class Mean(NamedTuple):
         """Two-sided, against a true value of zero."""
         if self.error == 0:
             return float(self.value == 0)
-        return 2 * float(stdtr(self.freedom, -abs(self.value) / self.error))
+        return 2 * float(special.functions().stdtr(self.freedom, -abs(self.value) / self.error))
 
 
 def mean_of(values: Sequence[float]) -> Mean:
@@ -134,11 +144,12 @@ def outliers(values: Sequence[float], least: float) -> list[bool]:
 
 def reach(count: int) -> float:
     """How many standard deviations from the middle any of `count` values may lie by chance."""
-    return float(stdtrit(count - 1, 1 - ALPHA / 2 / count))
+    return _quantile(count - 1, 1 - ALPHA / 2 / count)
 
 
 def poisson(before: float, after: float, share: float) -> float:
     """The two-sided p-value for two counts at one rate, where `after` had this share of the exposure."""
+    betainc = special.functions().betainc
     at_least = float(betainc(after, before + 1, share)) if after else 1.0
     at_most = float(betainc(before, after + 1, 1 - share)) if before else 1.0
     return min(1.0, 2 * min(at_least, at_most))

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
-from scipy.special import gammaincc
+
+from perfadvisory.analysis import special
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
@@ -117,7 +118,7 @@ def stalled(run: Intervals, per_second: float | None) -> Flags:
         (work[past] - work[first]) * per_second,
         (time[past] - time[first]) * run.mean * per_second,
     )
-    low[low] = np.repeat(gammaincc(seen + 1, expected) < CHANCE, past - first)
+    low[low] = np.repeat(special.functions().gammaincc(seen + 1, expected) < CHANCE, past - first)
     return low
 
 

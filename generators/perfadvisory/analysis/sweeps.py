@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from operator import itemgetter
 
 from perfadvisory.model import Advisory, Sample, Settings
 
@@ -19,12 +20,13 @@ def by_scenario(advisory: Advisory) -> dict[str, list[Sample]]:
 def along(samples: Iterable[Sample], sweep: str | None) -> dict[Settings, dict[str, dict[float, Reading]]]:
     """Readings by the settings that split the sweep, then by variant, then by rising load."""
     grouped: dict[Settings, dict[str, dict[float, Reading]]] = defaultdict(lambda: defaultdict(dict))
-    for sample in sorted(samples, key=lambda sample: sample.where.load(sweep)):
+    placed = [(sample.where.load(sweep) if sample.settings else 0.0, sample) for sample in samples]
+    for load, sample in sorted(placed, key=itemgetter(0)):
         loads = grouped[unswept(sample.settings, sweep)][sample.variant]
-        loads.setdefault(sample.where.load(sweep), {})[sample.metric.name] = sample
+        loads.setdefault(load, {})[sample.metric.name] = sample
     return grouped
 
 
 def unswept(settings: Settings, sweep: str | None) -> Settings:
     """The settings that tell one sweep from another."""
-    return tuple(setting for setting in settings if setting[0] != sweep)
+    return tuple(setting for setting in settings if setting[0] != sweep) if sweep else settings

@@ -255,15 +255,6 @@ def _in_order(advisory: Advisory, samples: dict[_Series, Sample]) -> tuple[Sampl
     return tuple(sorted(samples.values(), key=position))
 
 
-def whole_run(advisory: Advisory, timelines: Sequence[Timeline]) -> list[Metric]:
-    """The metrics that still include the warm-up somewhere. `advisory` is as it was read."""
-    trimmed = {(each.trace.where, each.metric.name) for each in timelines if each.warmup and each.counted}
-    figures: list[Sample | Trace] = [*advisory.samples, *advisory.traces]
-    return list(
-        {e.metric.name: e.metric for e in figures if (e.where, e.metric.name) not in trimmed}.values()
-    )
-
-
 def doubts(advisory: Advisory, timelines: Sequence[Timeline]) -> Iterator[Caution]:
     """`advisory` is as it was read."""
     if advisory.warmup and not any(each.warmup for each in timelines):

@@ -3,16 +3,16 @@
 import math
 from collections.abc import Sequence
 
-import numpy as np
-from numpy.typing import NDArray
-
 from perfadvisory.findings import Fit
 
 REACH = 1.5  # how far past the highest measured load the curve is trusted
 
 
 def fit(loads: Sequence[float], throughputs: Sequence[float]) -> Fit:
-    from scipy.optimize import least_squares  # slow to import, and most advisories have no sweep
+    # These are slow to import, and most advisories have no sweep.
+    import numpy as np
+    from numpy.typing import NDArray
+    from scipy.optimize import least_squares
 
     n, top = np.array(loads), max(throughputs)
     y: NDArray[np.float64] = np.array(throughputs) / top

@@ -46,5 +46,5 @@ def _of_frame(frame: object, others: tuple[object, ...], keys: dict[str, Any]) -
         raise TypeError("give one DataFrame, with a column that names each row's variant")
     reader = FrameReader(frame)
     findings = analysis.analyse(reader.read(keys))
-    cautions = tuple(replace(each, fault=reader.placed(each.fault)) for each in findings.cautions)
+    cautions = tuple(each._replace(fault=reader.placed(each.fault)) for each in findings.cautions)
     return Analysis(replace(findings, cautions=cautions))

@@ -91,7 +91,7 @@ def _as_counted(errors: Comparison) -> Comparison:
     """Errors were compared without allowing for throughput."""
     tested, before = testing.independent(errors.baseline, errors.candidate), errors.baseline.mean
     change = errors.difference / before * 100 if before else None
-    return replace(errors, change_pct=change, p=tested.p if tested else None)
+    return errors._replace(change_pct=change, p=tested.p if tested else None)
 
 
 def _standings(findings: Findings) -> Iterator[tuple[Comparison, Standing]]:

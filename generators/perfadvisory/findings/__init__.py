@@ -1,6 +1,8 @@
 """What analysis concludes about an advisory. Every page, chart and report is drawn from these."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
 from perfadvisory.faults import Fault
 from perfadvisory.findings.ranking import Contender, Contest, Purchase
@@ -62,8 +64,7 @@ __all__ = [
 ]
 
 
-@dataclass(frozen=True, slots=True)
-class Caution:
+class Caution(NamedTuple):
     """A doubt about the data. It never stops a build."""
 
     code: str
@@ -71,7 +72,7 @@ class Caution:
     caveat: str | None = None  # one plain sentence for the page, if a reader needs it
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Findings:
     advisory: Advisory  # as it was analysed: its samples include what each run's intervals come to
     inputs: Advisory  # as it was read
@@ -100,7 +101,7 @@ class Findings:
     # What `analysis.between` has worked out so far, since the page and the planner ask for the same pairs.
     pairs: dict[tuple[str, str], "Findings"] = field(default_factory=dict, repr=False)
 
-    @property
+    @cached_property
     def results(self) -> tuple[Result, ...]:
         return (*self.overall, *self.comparisons, *self.statements, *self.breakages)
 

@@ -1,12 +1,12 @@
 """Machines to choose between."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from perfadvisory.model import Metric, Sample, Scenario, Settings, Variant
 
 
-@dataclass(frozen=True, slots=True)
-class Contest:
+class Contest(NamedTuple):
     """What machines are ranked on: one metric of one scenario, or of a whole suite."""
 
     scenario: Scenario
@@ -18,8 +18,7 @@ class Contest:
     named: bool  # whether another contest differs from it only in its metric
 
 
-@dataclass(frozen=True, slots=True)
-class Contender:
+class Contender(NamedTuple):
     """One machine's place in one contest."""
 
     contest: Contest

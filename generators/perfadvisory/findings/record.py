@@ -114,7 +114,7 @@ class SizingRecord:
     stories: tuple[str, ...] = ()  # one for each growth, and then for each sweep in which errors rose
 
 
-def dump_record(record: SizingRecord) -> dict[str, Any]:
+def dump_record(record: SizingRecord | Change) -> dict[str, Any]:
     plain: dict[str, Any] = orjson.loads(orjson.dumps(record))
     return plain
 

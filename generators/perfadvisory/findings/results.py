@@ -29,8 +29,7 @@ class Key(NamedTuple):
     metric: str
 
 
-@dataclass(frozen=True, slots=True)
-class Comparison:
+class Comparison(NamedTuple):
     """One metric of one variant against the baseline."""
 
     scenario: Scenario
@@ -81,8 +80,7 @@ class Comparison:
         return self.direction == "better" and self.verdict in ("improvement", "suspected", "untested")
 
 
-@dataclass(frozen=True, slots=True)
-class Statement:
+class Statement(NamedTuple):
     """A source's statement, checked against any measurements of the same thing."""
 
     scenario: Scenario
@@ -118,8 +116,7 @@ class Statement:
         return self.direction == "better"
 
 
-@dataclass(frozen=True, slots=True)
-class Overall:
+class Overall(NamedTuple):
     """The geometric mean of one metric's changes over a suite, or over one group of its points."""
 
     # It stands for the points: it has what their scenarios share, and a label such as "All 43 tests".
@@ -195,8 +192,7 @@ class Breakage:
 Result = Comparison | Statement | Overall | Breakage
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(NamedTuple):
     """One release against the one before it."""
 
     before: Variant

@@ -1,7 +1,7 @@
 """Throughput along a sweep."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from perfadvisory.model import (
     Mark,
@@ -27,14 +27,12 @@ class Fit:
         return self.lambda_ * load / (1 + self.sigma * (load - 1) + self.kappa * load * (load - 1))
 
 
-@dataclass(frozen=True, slots=True)
-class Point:
+class Point(NamedTuple):
     load: float
     sample: Sample
 
 
-@dataclass(frozen=True, slots=True)
-class Curve:
+class Curve(NamedTuple):
     """One variant's throughput along a sweep."""
 
     scenario: Scenario
@@ -66,8 +64,7 @@ class Curve:
         return self.best.sample.metric
 
 
-@dataclass(frozen=True, slots=True)
-class NodeLimit:
+class NodeLimit(NamedTuple):
     """A measured step up in nodes that brought no more throughput."""
 
     scenario: Scenario
@@ -76,8 +73,7 @@ class NodeLimit:
     more: Point
 
 
-@dataclass(frozen=True, slots=True)
-class Capacity:
+class Capacity(NamedTuple):
     """The highest measured throughput at which one variant meets the latency objective."""
 
     scenario: Scenario

@@ -1,7 +1,7 @@
 """What a change costs in capacity, or why that is not known."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from perfadvisory.findings.results import Evidence, Interval
 from perfadvisory.model import (
@@ -29,8 +29,7 @@ class LoadFit:
         return self.least_cpu_pct <= cpu <= self.most_cpu_pct
 
 
-@dataclass(frozen=True, slots=True)
-class Cost:
+class Cost(NamedTuple):
     """The capacity that a load needs after the change, over the capacity before."""
 
     scenario: Scenario
@@ -80,8 +79,7 @@ GapReason = Literal[
 ]
 
 
-@dataclass(frozen=True, slots=True)
-class Gap:
+class Gap(NamedTuple):
     """Why a scenario has no cost ratio."""
 
     scenario: Scenario
@@ -95,8 +93,7 @@ class Gap:
         return self.reason in ("errors rose", "stopped", "failed")
 
 
-@dataclass(frozen=True, slots=True)
-class Action:
+class Action(NamedTuple):
     """What the advice opens with.
 
     "hold": `gap` blocks the change. "size": follow `cost`, whatever its standing. "accept": a worsening

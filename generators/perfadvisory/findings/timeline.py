@@ -1,6 +1,6 @@
 """How a run went, interval by interval."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from perfadvisory.model import Metric, Scenario, Settings, Trace, Variant
 
@@ -8,8 +8,7 @@ from perfadvisory.model import Metric, Scenario, Settings, Trace, Variant
 Stretch = tuple[float, float]
 
 
-@dataclass(frozen=True, slots=True)
-class Steadiness:
+class Steadiness(NamedTuple):
     """What a run's throughput shows beyond its mean."""
 
     p5: float | None  # None if an interval holds so few operations that chance decides it
@@ -24,8 +23,7 @@ class Steadiness:
         return max((end - start for start, end in self.stalls), default=0.0)
 
 
-@dataclass(frozen=True, slots=True)
-class Timeline:
+class Timeline(NamedTuple):
     """One metric of one run. Its figures leave out `warmup`."""
 
     scenario: Scenario

@@ -3,7 +3,6 @@
 import csv
 import io
 from collections.abc import Sequence
-from dataclasses import fields
 
 from perfadvisory import escape
 from perfadvisory.analysis.nodes import Plan, plan
@@ -16,7 +15,7 @@ from perfadvisory.wording import names, numbers, sizing
 
 Fields = dict[str, object]
 MOST_ROWS = 10
-_COUNTS = [field.name for field in fields(Plan)]
+_COUNTS = Plan._fields
 _IN_VCPUS = {name.replace("nodes", "vcpus"): name for name in _COUNTS if name != "nodes_one_failed"}
 
 
@@ -27,7 +26,7 @@ def plan_record(option: Option | None, sized: Plan, unit: Counted) -> Fields:
         "variant": option.variant if option else None,
     }
     if unit == "node":
-        return record | {name: getattr(sized, name) for name in _COUNTS}
+        return record | sized._asdict()
     return record | dict.fromkeys(_COUNTS) | {key: getattr(sized, name) for key, name in _IN_VCPUS.items()}
 
 

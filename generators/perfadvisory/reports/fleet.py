@@ -1,7 +1,6 @@
 """What the size command prints for a fleet, as records and as sections."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 
 from perfadvisory.analysis.fleet import FleetLine, Total
 from perfadvisory.analysis.matching import Match
@@ -73,7 +72,7 @@ def document(lines: Sequence[FleetLine], totals: Sequence[Total], *, together: b
     if together:
         for record, line in zip(clusters, lines, strict=True):
             record["changes"] = [_part(each) for each in line.stack.matches]
-    return {"clusters": clusters, "totals": [asdict(total) for total in totals], "assumes": _assumed(lines)}
+    return {"clusters": clusters, "totals": [total._asdict() for total in totals], "assumes": _assumed(lines)}
 
 
 def _assumed(lines: Sequence[FleetLine]) -> list[str]:
@@ -84,7 +83,7 @@ def table(lines: Sequence[FleetLine], totals: Sequence[Total]) -> str:
     """CSV, whose first column tells a cluster's row from a total."""
     note = " ".join(_assumed(lines))
     rows = [{"row": "cluster"} | line_record(line) for line in lines]
-    return as_csv(rows + [{"row": "total", "note": note} | asdict(total) for total in totals])
+    return as_csv(rows + [{"row": "total", "note": note} | total._asdict() for total in totals])
 
 
 def _figure(amount: float | None) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from perfadvisory import escape
-from perfadvisory.reports.tables import Block, Link, Table
+from perfadvisory.reports.tables import Block, Cell, Link, Table
 
 
 class Safe(str):
@@ -19,9 +19,13 @@ def inline(text: object) -> Safe:
     return text if isinstance(text, Safe) else Safe(escape.markdown(str(text)))
 
 
+def _cell(cell: Cell) -> str:
+    return escape.markdown(cell) if type(cell) is str else inline(cell)
+
+
 def table(cells: Table) -> Safe:
     rule = ["--:" if right else "---" for right in cells.right]
-    rows = [map(inline, cells.header), rule, *(map(inline, row) for row in cells.rows)]
+    rows = [map(_cell, cells.header), rule, *(map(_cell, row) for row in cells.rows)]
     lines = "\n".join("| " + " | ".join(row) + " |" for row in rows).replace("|  |", "| |")
     return Safe(f"{inline(cells.caption)}\n\n{lines}" if cells.caption else lines)
 

@@ -1,12 +1,13 @@
 """What static/js/releases.js needs to show any two releases of a history."""
 
 from collections import defaultdict
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import combinations
 from statistics import geometric_mean
 
 from perfadvisory.analysis import between
 from perfadvisory.findings import Findings
+from perfadvisory.findings.record import dump_record
 from perfadvisory.model import Sample, Variant
 from perfadvisory.wording import advice, names, record, results
 
@@ -78,5 +79,5 @@ def _pair(findings: Findings) -> dict[str, object]:
         "finding": f"{results.headline(findings)} {results.certainty(findings)}",
         "action": action,
         "detail": detail,
-        "change": asdict(replace(change, options=options or (change.whole,), machines=(), groups=())),
+        "change": dump_record(replace(change, options=options or (change.whole,), machines=(), groups=())),
     }

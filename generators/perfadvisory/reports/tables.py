@@ -44,7 +44,7 @@ def build(rows: Sequence[dict[str, Cell]], figures: Sequence[str] = (), once: Se
         if not last_name and all(row[name] == rows[0][name] for row in rows):
             header.remove(name)
             said.append(str(rows[0][name]))
-    cells = [tuple(row[name] or NOTHING for name in header) for row in rows]
+    cells = [tuple([row[name] or NOTHING for name in header]) for row in rows]
     caption = names.placed("", "; ".join(said)) if said else ""
     return Table(tuple(header), tuple(name in figures for name in header), cells, caption)
 

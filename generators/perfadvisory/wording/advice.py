@@ -1,6 +1,7 @@
 """What the operator should do, in plain words."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from perfadvisory.analysis import severity
 from perfadvisory.analysis.conclusions import costliest, regressed_parts
@@ -19,6 +20,7 @@ def recommendation(findings: Findings) -> str:
     return str(advise(findings))
 
 
+@lru_cache(maxsize=1)  # the page, its card, the lists and the document each ask for it
 def advise(findings: Findings) -> Advice:
     """The advice for a whole advisory, or for the part that the findings were narrowed to."""
     if findings.advisory.status == "withdrawn":

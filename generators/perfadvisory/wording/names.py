@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from perfadvisory.findings import Comparison, Evidence, Findings, Result
 from perfadvisory.model import Advisory, Kind, Load, Metric, Scenario, Settings, Variant
@@ -24,6 +25,7 @@ STANDINGS = {
 _STATISTICS = {"avg": "average", "min": "minimum", "max": "maximum"}
 
 
+@lru_cache(maxsize=1024)
 def capital(text: str) -> str:
     """Start a sentence, leaving names such as "p99" and "iOS" as they are."""
     return text if re.match(r"p\d|[a-z]+[A-Z]", text) else text[:1].upper() + text[1:]
@@ -46,6 +48,7 @@ def listing(items: Iterable[str], most: int = 4) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
+@lru_cache(maxsize=1024)
 def operation(measure: Metric) -> str:
     return re.sub(r"\b(?:cpu|[tqr]ps|iops|nopm)\b", lambda found: found[0].upper(), measure.operation)
 
@@ -54,6 +57,7 @@ def statistic(measure: Metric) -> str:
     return _STATISTICS.get(measure.statistic, measure.statistic)
 
 
+@lru_cache(maxsize=1024)
 def metric(measure: Metric) -> str:
     """Such as "average read latency", "p99 latency" or "CPU use"."""
     name = operation(measure)

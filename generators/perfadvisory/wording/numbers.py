@@ -1,6 +1,7 @@
 """Figures for display. Rounding happens here and nowhere else."""
 
 import math
+from functools import lru_cache
 
 from perfadvisory.findings import Comparison, Cost, Overall
 from perfadvisory.model import Mark, Sample, Settings
@@ -61,6 +62,7 @@ def percent(figure: float, *, signed: bool = True) -> str:
     return f"{_signed(text, figure) if signed else text}%"
 
 
+@lru_cache(maxsize=1024)
 def stated_percent(figure: float, *, signed: bool = False) -> str:
     """A percentage that someone chose or stated, without digits that they did not give."""
     text = number(abs(figure), 6)
@@ -133,6 +135,7 @@ def runs(result: Comparison) -> str:
     return f"{before:,}" if before == after else f"{before:,} and {after:,}"
 
 
+@lru_cache(maxsize=1024)
 def settings(pairs: Settings) -> str:
     """Such as "rate 24,000", or "mode read-only, 8 threads"."""
     return ", ".join(f"{name} {each}" if isinstance(each, str) else load(each, name) for name, each in pairs)

@@ -1,8 +1,9 @@
 """From findings to the plain record that sizing works from, with its sentences written."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 from perfadvisory.analysis import between
 from perfadvisory.analysis.conclusions import costliest, regressed_parts
@@ -149,16 +150,17 @@ def _whole(findings: Findings) -> Option:
     if outcome is None:
         variant = next(each for each in findings.advisory.variants if each.id in findings.deciding)
         outcome = Gap(findings.advisory.scenarios[0], variant, "no usable figure")
-    return replace(_option(findings, outcome), doubts=tuple(_doubts(findings).get(None, ())))
+    return _option(findings, outcome, _doubts(findings).get(None, ()))
 
 
 def _options(findings: Findings) -> tuple[Option, ...]:
     doubts, major = _doubts(findings), set(map(id, telling_costs(findings)))
     outcomes: list[Cost | Gap] = [*findings.costs, *findings.gaps]
     return tuple(
-        replace(
-            _option(findings, each),
-            doubts=tuple(doubts.get((each.scenario.id, each.variant.id), ())),
+        _option(
+            findings,
+            each,
+            doubts.get((each.scenario.id, each.variant.id), ()),
             minor=isinstance(each, Cost) and id(each) not in major,
         )
         for each in outcomes
@@ -166,28 +168,28 @@ def _options(findings: Findings) -> tuple[Option, ...]:
     )
 
 
-def _option(findings: Findings, outcome: Cost | Gap) -> Option:
+def _option(findings: Findings, outcome: Cost | Gap, doubts: Sequence[str], *, minor: bool = False) -> Option:
     scenario, variant = outcome.scenario, outcome.variant
     old, new = (side.hardware or scenario.hardware for side in (findings.advisory.baseline, variant))
-    base = Option(
-        "",
-        key=f"{scenario.id}/{variant.id}",
+    key = f"{scenario.id}/{variant.id}"
+    option = partial(
+        Option,
         scenario=scenario.id,
         variant=variant.id,
         names=(scenario.id.lower(), scenario.label.lower()),
         place=sizing.place(findings, outcome),
         hardware=_names(old),
-        weight=0,
+        doubts=tuple(doubts),
+        minor=minor,
     )
     if isinstance(outcome, Gap):
         told, hold = names.placed("", sizing.gap_reason(outcome)), outcome.blocks
         weight = _HOLD if hold else 0
-        return replace(base, standing=outcome.reason, has_cost=False, hold=hold, weight=weight, advice=told)
+        return option(outcome.reason, key=key, has_cost=False, hold=hold, weight=weight, advice=told)
     cost, established = outcome, outcome.standing == "established"
     listed = new.price / old.price if old and new and old.price and new.price else None
-    return replace(
-        base,
-        key=f"{base.key}/{numbers.settings(cost.settings)}" if cost.part and cost.settings else base.key,
+    return option(
+        key=f"{key}/{numbers.settings(cost.settings)}" if cost.part and cost.settings else key,
         standing=cost.standing,
         ratio=cost.ratio,
         planning=cost.planning,

@@ -1,6 +1,7 @@
 """The finding in a few sentences, and how sure it is."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 
 from perfadvisory.analysis import severity
@@ -14,6 +15,7 @@ from perfadvisory.wording.effects import effect, figures, place
 _OWN_FIGURES = "The figures were submitted to this site, and name no other source."
 
 
+@lru_cache(maxsize=1)  # the page, its card, the lists and the document each ask for it
 def headline(findings: Findings) -> str:
     """The finding: its lead, then whatever would mislead by its absence."""
     return " ".join(headline_sentences(findings))

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from perfadvisory.analysis import timeline
 from perfadvisory.analysis.comparison import is_large
 from perfadvisory.findings import Comparison, Findings, Timeline
-from perfadvisory.model import Kind
+from perfadvisory.model import Kind, Sample, Trace
 from perfadvisory.wording import names, numbers
 from perfadvisory.wording.sizing import Advice
 
@@ -29,7 +28,9 @@ def warm_up(findings: Findings) -> str:
     if not left_out:
         return "No warm-up is left out." if any(each.slow_until for each in findings.timelines) else ""
     text = f"The first {duration(left_out)} of each run are left out as warm-up."
-    if whole := timeline.whole_run(findings.inputs, findings.timelines):
+    trimmed = {(e.trace.where, e.metric.name) for e in findings.timelines if e.warmup and e.counted}
+    figures: list[Sample | Trace] = [*findings.inputs.samples, *findings.inputs.traces]
+    if whole := [each.metric for each in figures if (each.where, each.metric.name) not in trimmed]:
         listed = names.listing(map(names.metric, whole), 6)
         return f"{text} These figures still cover the whole run, warm-up included: {listed}."
     return text
