@@ -53,7 +53,8 @@ def read_text(path: Path, limit: int) -> str:
 def read_sure_text(path: Path, limit: int) -> str:
     """The same, to take labels from: UNREADABLE marks letters that may be of another code page."""
     text, encoding = _decoded(path, limit)
-    return _ACCENTS.sub(_if_western, text) if encoding.endswith("1252") and asks() else text
+    in_doubt = encoding.endswith("1252") and not text.isascii() and asks()
+    return _ACCENTS.sub(_if_western, text) if in_doubt else text
 
 
 def _if_western(accents: re.Match[str]) -> str:

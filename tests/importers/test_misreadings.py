@@ -18,7 +18,10 @@ def read(*paths):
     batch = collect(Request(paths, unit="ms", all_metrics=True))
     first = batch.blocks[0].scenario
     figures = {
-        b.metric: f"{b.values[0]} {b.unit}" for b in batch.blocks if b.scenario == first and not b.seconds
+        metric: f"{value} {unit}"
+        for b in batch.blocks
+        if b.scenario == first and not b.seconds
+        for (metric, unit), value in zip(b.metrics, b.values, strict=False)
     }
     return figures, [one.load for one in batch.scenarios.values()], "\n".join(map(str, batch.warnings))
 

@@ -13,7 +13,7 @@ from perfadvisory.importers.request import Request
 from perfadvisory.importers.tools import TOOLS
 from perfadvisory.model import Kind
 from perfadvisory.store import read_advisory
-from perfadvisory.tables.long_csv import long_csv
+from perfadvisory.tables.long_csv import csv_parts
 from support import REPOSITORY
 
 # For each file: its load, and rows of the CSV without their variant.
@@ -114,7 +114,7 @@ OTHER_METRICS = {"score-marks", "load time", "data size", "write amplification",
 
 
 def whole_runs(batch):
-    return long_csv([block._replace(more=()) for block in batch.blocks if not block.seconds])
+    return "".join(csv_parts([block._replace(more=()) for block in batch.blocks if not block.seconds]))
 
 
 def table(path):

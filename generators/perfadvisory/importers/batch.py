@@ -4,6 +4,7 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import accumulate, chain, compress, groupby
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -30,6 +31,12 @@ class SetUp(NamedTuple):
     tool: str = ""
 
 
+@lru_cache(maxsize=1024)
+def _paired(metrics: tuple[str, ...], units: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
+    """Runs with the same metrics share one tuple."""
+    return tuple(zip(metrics, units, strict=True))
+
+
 @dataclass(slots=True)
 class Batch:
     blocks: list[LongRows] = field(default_factory=list)
@@ -49,7 +56,7 @@ class Batch:
         for metric, unit, seconds, values in run.progress:
             if not all(values):
                 seconds, values = list(compress(seconds, values)), list(filter(None, values))
-            self.blocks.append(LongRows(*point, metric, unit, [label], values, seconds))
+            self.blocks.append(LongRows(*point, ((metric, unit),), [label], values, seconds))
         if point.scenario not in self.scenarios:
             self.scenarios[point.scenario] = SetUp(run.load, run.workload, f"{tool.name} {run.tool_version}")
         if run.version:
@@ -57,11 +64,11 @@ class Batch:
         self.database = self.database or tool.database
 
     def add_figures(self, point: Point, label: str, run: Run, ids: tuple[str, str]) -> None:
-        runs, more = (label,), tuple(zip(ID_COLUMNS, ids, strict=True))
-        for metric, unit, value, _, better in run.figures:
-            self.blocks.append(LongRows(*point, metric, unit, runs, (value,), more=more))
-            if better:
-                self.metrics[metric] = {"better": better}
+        names, units, values, _, betters = zip(*run.figures, strict=True)
+        more = (ID_COLUMNS[0], ids[0]), (ID_COLUMNS[1], ids[1])
+        self.blocks.append(LongRows(*point, _paired(names, units), (label,), values, more=more))
+        if any(betters):
+            self.metrics |= {one.metric: {"better": one.better} for one in run.figures if one.better}
 
     @property
     def points(self) -> list[tuple[str, str, tuple[tuple[str, str | float], ...]]]:
@@ -77,13 +84,16 @@ class Batch:
         return sorted({name for *_, settings in self.points for name, _ in settings})
 
     @property
+    def _measures(self) -> set[tuple[str, str]]:
+        return set(chain.from_iterable({block.metrics for block in self.blocks}))
+
+    @property
     def words(self) -> str:
         """All the text in the rows, each piece once."""
         words: set[str] = set()
         for scenario, variant, settings in self.points:
             words.update([scenario, variant], (f"{name}={value}" for name, value in settings))
-        for cells in ("metric", "unit"):
-            words.update(map(attrgetter(cells), self.blocks))
+        words.update(*self._measures)
         words.update(chain.from_iterable(block.runs for block in self.blocks))
         facts = {pair for block in self.blocks for pair in block.more if pair[0] not in ID_COLUMNS}
         return "\n".join([*words, *map("=".join, facts)])
@@ -103,17 +113,19 @@ class Batch:
         if self.size <= most:
             return self
         step = 1 + self.size // most
-        room = max(2, most // len(self.points) // len({block.metric for block in self.blocks}))
+        room = max(2, most // len(self.points) // len(self._measures))
         taken: Counter[tuple[object, ...]] = Counter()
         blocks = []
         for block in self.blocks:
-            series = (*block[:2], *block.settings, block.metric, bool(block.seconds))
+            series = (*block[:2], *block.settings, block.metrics, bool(block.seconds))
             if taken[series] >= room:
                 continue
-            part = slice(None, None, step) if block.seconds else slice(room - taken[series])
-            runs = block.runs if len(block.runs) == 1 else block.runs[part]
-            blocks.append(block._replace(runs=runs, values=block.values[part], seconds=block.seconds[part]))
-            taken[series] += len(blocks[-1].values)
+            if len(block.metrics) == 1:
+                part = slice(None, None, step) if block.seconds else slice(room - taken[series])
+                runs = block.runs if len(block.runs) == 1 else block.runs[part]
+                block = block._replace(runs=runs, values=block.values[part], seconds=block.seconds[part])
+            blocks.append(block)
+            taken[series] += len(block.values) // len(block.metrics)
         return replace(self, blocks=blocks)
 
     def stored(self) -> bytearray:
@@ -125,8 +137,4 @@ class Batch:
 
     def printed(self) -> Iterator[str]:
         """The long layout without ids, in pieces."""
-        blocks = [
-            block._replace(more=tuple(pair for pair in block.more if pair[0] not in ID_COLUMNS))
-            for block in self.blocks
-        ]
-        return csv_parts(blocks, counted=True)
+        return csv_parts(self.blocks, counted=True, without=ID_COLUMNS)

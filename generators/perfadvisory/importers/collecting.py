@@ -17,6 +17,7 @@ from perfadvisory.importers.tools import FILE_WORDS, TOOLS
 from perfadvisory.messages import capped, choose, quote, refusal
 from perfadvisory.store.locations import RESULT_SUFFIXES
 from perfadvisory.tables.declared import DEFAULT
+from perfadvisory.tables.rows import no_collection
 from perfadvisory.text import read_sure_text
 
 _FEW_LINES = 3
@@ -25,6 +26,7 @@ _DOCUMENT = re.compile(r'\s*(?:(?P<JSON>\{\s*"|\[\s*[\[{]\s*["\d])|(?P<XML><\?xm
 _NAME_THE_VARIANT = "name it with --variant, or take it from the paths with --pattern"
 
 
+@no_collection()
 def collect(request: Request, ledger: Ledger | None = None, files: Iterable[paths.Input] = ()) -> Batch:
     """The rows that the ledger's advisory lacks. Raises InputError with the faults of every file.
 
@@ -155,11 +157,12 @@ def _prepare(result: logs.Result, labels: dict[str, str], request: Request) -> N
         # A tool may print only the latency of all operations for each interval.
         minor = {one.metric for one in run.figures if not one.main and not one.metric.startswith("latency")}
         run.progress = [one for one in run.progress if one.metric not in minor]
-    run.figures = [
-        figure if figure.unit or figure.better else figure._replace(unit=request.unit)
-        for figure in run.figures
-        if figure.main or request.all_metrics
-    ]
+    if not request.all_metrics:
+        run.figures = [figure for figure in run.figures if figure.main]
+    if request.unit:
+        run.figures = [
+            one if one.unit or one.better else one._replace(unit=request.unit) for one in run.figures
+        ]
 
 
 def _wanted(result: logs.Result, request: Request) -> bool:
@@ -211,7 +214,7 @@ def _settle_variants(results: list[logs.Result], ledger: Ledger | None, batch: B
 
 def _check_units(results: list[logs.Result], ledger: Ledger | None, batch: Batch) -> None:
     for result in results:
-        if not all(figure.unit or figure.better for figure in result.run.figures):
+        if [figure for figure in result.run.figures if not (figure.unit or figure.better)]:
             found, remedy = "the file does not state its unit", "give it with --unit, such as --unit ms"
             if ledger:
                 raise refusal(result.place, found, remedy)

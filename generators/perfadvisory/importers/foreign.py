@@ -27,7 +27,6 @@ from perfadvisory.tables.layouts import describes_set_up, find_layout
 from perfadvisory.tables.long_csv import LongRows
 from perfadvisory.tables.points import setting_text
 from perfadvisory.tables.roles import NAMELESS, PAIR, SCENARIO_LABEL
-from perfadvisory.tables.rows import no_collection
 from perfadvisory.tables.samples import pool, share_units, unify
 from perfadvisory.tables.series import Series, SeriesReader
 from perfadvisory.tables.traces import traces
@@ -70,11 +69,10 @@ def add_tables(
     for table, layout in zip(tables, layouts, strict=True):
         refuse_lost_clock(table, layout)
     _split_by_constants(layouts)
-    with no_collection():
-        found = [
-            [one for one in SeriesReader(table, layout, options, faults) if one.rows]
-            for table, layout in zip(tables, layouts, strict=True)
-        ]
+    found = [
+        [one for one in SeriesReader(table, layout, options, faults) if one.rows]
+        for table, layout in zip(tables, layouts, strict=True)
+    ]
     faults.raise_any()
     if not any(found):
         raise refusal(tables[0].place, "every cell of results is empty", "import a table with figures")
@@ -307,7 +305,7 @@ def _add(
 def _blocks(point: Point, series: Series, metric: Metric, ids: tuple[str, str]) -> list[LongRows]:
     facts = (*series.facts, (PAIR, series.pair)) if series.pair else series.facts
     more = (*facts, *zip(ID_COLUMNS, ids, strict=True))
-    block = LongRows(*point, metric.name, metric.unit, series.runs, (), more=more)
+    block = LongRows(*point, ((metric.name, metric.unit),), series.runs, (), more=more)
     if series.outcome:
         return [block._replace(values=[series.outcome] * len(series.runs))]
     if not series.seconds:

@@ -3,8 +3,9 @@
 import hashlib
 import math
 import re
-from dataclasses import dataclass
 from functools import lru_cache
+from operator import sub
+from typing import NamedTuple
 
 from perfadvisory.importers.runs import OUTCOMES, Run
 
@@ -14,8 +15,7 @@ _WORKLOAD_ID = re.compile(r"w([\da-f]+)((?:_-?\d+\.\d+)*)-(\w*)")
 _FEW_DIGITS = 16
 
 
-@dataclass(frozen=True, slots=True)
-class Workload:
+class Workload(NamedTuple):
     digest: str
     mix: tuple[float, ...]
     system: str
@@ -26,8 +26,8 @@ class Workload:
         if run.load == "fixed" and "rate" not in run.settings and (rate := _reached(run)):
             # The log does not say which rate was asked for, so the rate reached has to agree.
             mix += (math.log1p(rate / max(1 - run.failed, 0.5)) / 2,)
-        words = "\n".join([tool, run.workload, run.load or "", _conceal(run.private)])
-        return cls(digest(words)[:8], mix, digest(run.system)[:8] if run.system else "")
+        words, system = _digests(tool, run.workload, run.load or "", run.private, run.system)
+        return cls(words, mix, system)
 
     @classmethod
     def parse(cls, text: str) -> "Workload | None":
@@ -35,14 +35,14 @@ class Workload:
         return cls(match[1], tuple(map(float, match[2].split("_")[1:])), match[3]) if match else None
 
     def __str__(self) -> str:
-        return f"w{self.digest}{''.join(f'_{part:.3f}' for part in self.mix)}-{self.system}"
+        return f"w{self.digest}{'_%.3f' * len(self.mix) % self.mix}-{self.system}"
 
     def matches(self, other: "Workload", operations: float) -> bool:
         """The fewer the operations, the more a mix varies by chance."""
+        if self.digest != other.digest or len(self.mix) != len(other.mix):
+            return False
         slack = 0.02 + 2.5 / math.sqrt(max(operations, 1))
-        return (self.digest, len(self.mix)) == (other.digest, len(other.mix)) and all(
-            abs(ours - theirs) <= slack for ours, theirs in zip(self.mix, other.mix, strict=True)
-        )
+        return self.mix == other.mix or max(map(abs, map(sub, self.mix, other.mix))) <= slack
 
 
 def _reached(run: Run) -> float:
@@ -61,6 +61,11 @@ def run_digest(run: Run, file: str) -> str:
     """
     digits = run.evidence.encode(errors="replace").translate(None, _NOT_DIGITS)
     return digest(digits + (file.encode(errors="replace") if len(digits) < _FEW_DIGITS else b""))
+
+
+@lru_cache(maxsize=4096)
+def _digests(tool: str, workload: str, load: str, private: str, system: str) -> tuple[str, str]:
+    return digest("\n".join([tool, workload, load, _conceal(private)]))[:8], system and digest(system)[:8]
 
 
 @lru_cache(maxsize=4096)

@@ -1,6 +1,5 @@
 """What an advisory holds so far, as its own result files tell it."""
 
-import itertools
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -34,9 +33,11 @@ class Ledger:
     empty: bool = True
 
     def record(self, point: Point, labels: list[str], run_id: str, workload: Workload | None) -> None:
-        for name in point[:2]:
-            self.spelling(name)
-        self.labels[point].update(labels)
+        taken = self.labels[point]
+        if not taken:
+            for name in point[:2]:
+                self.spelling(name)
+        taken.update(labels)
         self.run_ids[point, run_id] = labels[0] if labels else ""
         if workload:
             self.workloads.setdefault(point.scenario, {}).setdefault(point.variant, workload)
@@ -47,8 +48,10 @@ class Ledger:
 
     def free_label(self, point: Point, wanted: str) -> str:
         taken = self.labels[point]
-        labels = itertools.chain([wanted], map(str, itertools.count(len(taken) + 1)))
-        return next(label for label in labels if label and label not in taken and label not in self.reserved)
+        label, number = wanted, len(taken)
+        while not label or label in taken or label in self.reserved:
+            label = str(number := number + 1)
+        return label
 
 
 def read_ledger(folder: Path, meanings: Mapping[str, str]) -> Ledger:

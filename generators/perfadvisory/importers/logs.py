@@ -82,6 +82,7 @@ def read_log(path: Path, text: str, tool: Tool, failed: Faults, warnings: Faults
             raise InputError(Fault(Place(name, line), found_many, "keep only what the advisory needs"))
         if isinstance(found, Run):
             results.append(Result(found, tool, Place(name, line), run_digest(found, real_path)))
+            found.evidence = ""  # together they are most of the log again
             for doubt in found.doubts:
                 warnings.add(Place(name, line), *doubt)
         else:
@@ -104,13 +105,7 @@ def _takes_names(tool: Tool, text: str) -> bool:
 def _checked(tool: Tool, text: str) -> Iterator[Run | Refusal]:
     try:
         for run in tool.read(text):
-            if isinstance(run, Refusal):
-                yield run
-            elif objection := checks.objection(run):
-                yield objection
-            else:
-                checks.cross_check(run)
-                yield run
+            yield run if isinstance(run, Refusal) else checks.checked(run)
     except _DAMAGE as error:
         remedy = "import the whole file, as the tool wrote it"
         at = error.pos if isinstance(error, json.JSONDecodeError) else 0

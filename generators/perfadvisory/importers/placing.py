@@ -2,8 +2,7 @@
 
 import itertools
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -23,7 +22,7 @@ class Placed(NamedTuple):
 def place(results: Iterable[Result], ledger: Ledger, batch: Batch, *, across_workloads: bool) -> list[Placed]:
     """Add to the batch each run that the ledger does not hold. Returns where each run is, new or not."""
     placed = []
-    occurrences: Counter[tuple[Point, str, str]] = Counter()
+    occurrences: dict[tuple[Point, str, str], int] = {}
     for result in results:
         run, tool = result.run, result.tool
         run.variant = ledger.spelling(run.variant)
@@ -33,12 +32,16 @@ def place(results: Iterable[Result], ledger: Ledger, batch: Batch, *, across_wor
         if earlier.system != workload.system and earlier.system and workload.system:
             found = f"this run tested another version or system than the other runs of {run.variant!r}"
             raise refusal(result.place, found, "give each its own variant with --variant or --pattern")
-        point = Point(scenario, run.variant, tuple(sorted(run.settings.items())))
+        point = _point(scenario, run.variant, *run.settings.items())
         # Equal runs are both real if they are in one file, or if their paths give them run labels.
         key = (point, result.digest, "" if result.label else result.place.path)
-        occurrences[key] += 1
-        run_id = "r" + digest(f"{result.digest} {occurrences[key]}")
-        if copy := point if (point, run_id) in ledger.run_ids else _read_otherwise(result, run_id, ledger):
+        occurrence = occurrences[key] = occurrences.get(key, 0) + 1
+        run_id = "r" + digest(f"{result.digest} {occurrence}")
+        if (point, run_id) in ledger.run_ids:
+            copy: Point | None = point
+        else:
+            copy = _read_otherwise(result, run_id, ledger) if run_id in ledger.stored else None
+        if copy:
             batch.known[result.place.path] += 1
             placed.append(Placed(result, copy, ledger.run_ids[copy, run_id]))
             continue
@@ -50,11 +53,17 @@ def place(results: Iterable[Result], ledger: Ledger, batch: Batch, *, across_wor
     return placed
 
 
+@lru_cache(maxsize=1024)
+def _point(scenario: str, variant: str, *settings: tuple[str, str]) -> Point:
+    """Repeats share one, which saves memory and makes it quick to compare."""
+    return Point(scenario, variant, tuple(sorted(settings)))
+
+
 def _read_otherwise(result: Result, run_id: str, ledger: Ledger) -> Point | None:
     """Where the files have this run with the same labels, though its workload or settings read otherwise."""
     run = result.run
-    for point in ledger.stored.get(run_id, ()):
-        name = next(_names(result.scenario, scenario_id(run.test), scenario_id(run.kind)))
+    for point in ledger.stored[run_id]:
+        name = _stem(result.scenario, run.test, run.kind)
         by_position = result.tool.runs_commands and "variant" not in result.labels
         given = {name for name in result.labels if name in run.settings}
         if (
@@ -71,22 +80,25 @@ def _scenario(result: Result, workload: Workload, ledger: Ledger, across_workloa
     """The scenario that has this workload already, or else the first name with room for it."""
     run = result.run
     room = ""
-    for name in map(ledger.spelling, _names(result.scenario, scenario_id(run.test), scenario_id(run.kind))):
+    stem = _stem(result.scenario, run.test, run.kind)
+    for number in itertools.count(1):
+        name = ledger.spelling(f"{stem}-{number}" if number > 1 else stem)
         variants = ledger.workloads.get(name)
         if not variants:
             return room or name
-        rivals = [variants[run.variant]] if run.variant in variants else variants.values()
-        if any(workload.matches(rival, run.operations) for rival in rivals):
+        if run.variant in variants:
+            if workload.matches(variants[run.variant], run.operations):
+                return name
+        elif any(workload.matches(rival, run.operations) for rival in variants.values()):
             return name
-        if across_workloads and run.variant not in variants:
+        elif across_workloads:
             room = room or name
     raise AssertionError("names never run out")
 
 
-def _names(scenario: str, test: str, kind: str) -> Iterator[str]:
-    name = "-".join(filter(None, (scenario, test))) or kind or "default"
-    yield name
-    yield from (f"{name}-{number}" for number in itertools.count(2))
+@lru_cache(maxsize=1024)
+def _stem(scenario: str, test: str, kind: str) -> str:
+    return "-".join(filter(None, (scenario, scenario_id(test)))) or scenario_id(kind) or "default"
 
 
 @lru_cache(maxsize=1024)

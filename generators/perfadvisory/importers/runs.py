@@ -116,7 +116,8 @@ def last(pattern: str, text: str) -> str:
 
 def count(pattern: str, text: str) -> int:
     """A whole number that the tool leaves out when it is zero."""
-    return int(find(pattern, text) or 0)
+    match = _compiled(pattern).search(text)
+    return int(match[1] or 0) if match else 0
 
 
 def sections(pattern: str, text: str) -> Iterator[tuple[int, str, str]]:
@@ -129,10 +130,12 @@ def sections(pattern: str, text: str) -> Iterator[tuple[int, str, str]]:
 def columns(pattern: str, text: str) -> list[Sequence[str]]:
     """For each group of a pattern with several, its text in every match."""
     compiled = _compiled(pattern)
+    if not (first := compiled.search(text)):
+        return [()] * compiled.groups
     found: list[list[str]] = [[] for _ in range(compiled.groups)]
     # Figures repeat, and a long log is read in little memory if equal ones are one string.
     seen: dict[str, str] = {}
-    matches = map(re.Match.groups, compiled.finditer(text), itertools.repeat(""))
+    matches = map(re.Match.groups, compiled.finditer(text, first.start()), itertools.repeat(""))
     while some := list(itertools.islice(matches, 10_000)):
         if len(seen) > 300_000:
             seen.clear()
@@ -178,11 +181,15 @@ def percentile(rank: str) -> str:
 
 def latency(statistic: str, value: str, unit: str, operation: str = "", *, main: bool = True) -> Figure:
     """A printed zero means less than the last printed digit."""
-    if not value.startswith(("<", ">")) and float(value) == 0:
+    if value[:1] not in ("<", ">") and not float(value):
         decimals = len(value.partition(".")[2])
         value = f"<{10**-decimals:.{decimals}f}"
-    name = f"{operation} latency {statistic}".strip()
-    return Figure(name, unit, value, main and statistic in MAIN_STATISTICS)
+    return Figure(_latency_name(operation, statistic), unit, value, main and statistic in MAIN_STATISTICS)
+
+
+@functools.lru_cache(maxsize=1024)
+def _latency_name(operation: str, statistic: str) -> str:
+    return f"{operation} latency {statistic}".strip()
 
 
 def throughput(value: str, unit: str, failed: float = 0) -> Figure:

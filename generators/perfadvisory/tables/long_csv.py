@@ -2,8 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, groupby, islice
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
+from itertools import cycle, groupby, repeat
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -12,15 +13,16 @@ from perfadvisory.model import Advisory, Failure, Sample, Trace
 from perfadvisory.tables.notation import decimals
 from perfadvisory.tables.roles import ROW_COUNT, STEP
 
+_AT_ONCE = 10_000
+
 
 class LongRows(NamedTuple):
-    """The rows of one metric of one variant at one point."""
+    """Rows of one variant at one point: the runs or intervals of one metric, or the metrics of one run."""
 
     scenario: str
     variant: str
     settings: Sequence[tuple[str, str | float]]
-    metric: str
-    unit: str
+    metrics: tuple[tuple[str, str], ...]  # the metric and the unit of each value, or one pair for all
     runs: Sequence[str]  # the label of each value, or one label for all
     values: Sequence[str] | Sequence[float]  # text is written as it is: "12.50", "<1" or "failed"
     seconds: Sequence[str] | Sequence[float] = ()  # for the intervals of a run
@@ -29,17 +31,17 @@ class LongRows(NamedTuple):
     more: Sequence[tuple[str, str]] = ()  # the heading and the cell of further columns
 
 
-def long_csv(blocks: Sequence[LongRows], *, counted: bool = False) -> str:
-    """If `counted`, the first row holds the number of rows, by which a reader knows that none is lost."""
-    return "".join(csv_parts(blocks, counted=counted))
+def csv_parts(
+    blocks: Sequence[LongRows], *, counted: bool = False, without: Collection[str] = ()
+) -> Iterator[str]:
+    """The long layout in pieces, as a file may be too large to hold twice.
 
-
-def csv_parts(blocks: Sequence[LongRows], *, counted: bool) -> Iterator[str]:
-    """The text of `long_csv` in pieces, for a file that is too large to hold twice."""
+    If `counted`, the first row holds the number of rows, by which a reader knows that none is lost.
+    """
     settings = sorted({name for block in blocks for name, _ in block.settings})
-    more = list(dict.fromkeys(name for block in blocks for name, _ in block.more))
-    timed = any(block.seconds for block in blocks)
-    summaries = any(block.summary for block in blocks)
+    more = [name for name in {name: None for b in blocks for name, _ in b.more} if name not in without]
+    timed = any(map(attrgetter("seconds"), blocks))
+    summaries = any(map(attrgetter("summary"), blocks))
     stepped = not _digits_show_steps(blocks)
 
     header = ["scenario", "variant", *settings, "run"]
@@ -51,37 +53,42 @@ def csv_parts(blocks: Sequence[LongRows], *, counted: bool) -> Iterator[str]:
     header += [*more, ROW_COUNT] if counted else more
     count = str(sum(len(block.values) for block in blocks)) if counted else ""
     yield _line(header) + "\n"
-    # The metrics of one run share the cells on both sides of them.
-    for _, alike in groupby(blocks, attrgetter("scenario", "variant", "settings", "summary", "step", "more")):
-        first, *rest = alike
-        point, others = dict(first.settings), dict(first.more)
-        start = _line([first.scenario, first.variant, *(point.get(name, "") for name in settings), ""])
-        last: list[str | float] = [""]
-        if summaries:
-            last += first.summary or ("", "")
-        if stepped:
-            last.append(first.step or "")
-        last += (others.get(name, "") for name in more)
-        end = _line([*last, ""] if counted else last)
-        rows = chain.from_iterable(_rows(block, timed) for block in (first, *rest))
-        if count and (row := next(rows, "")):
-            yield f"{start}{row}{end}{count}\n"
-            count = ""
-        while some := list(islice(rows, 10_000)):
-            yield start + f"{end}\n{start}".join(some) + f"{end}\n"
+    for (scenario, variant, own), alike in groupby(blocks, attrgetter("scenario", "variant", "settings")):
+        start = _line([scenario, variant, *map(dict(own).get, settings, repeat("")), ""])
+        for block in alike:
+            last: list[str | float] = [""]
+            if summaries:
+                last += block.summary or ("", "")
+            if stepped:
+                last.append(block.step or "")
+            if more:
+                last += map(dict(block.more).get, more, repeat(""))
+            end = _line([*last, ""] if counted else last)
+            for rows in _rows(block, timed):
+                if count:
+                    yield f"{start}{rows.pop(0)}{end}{count}\n"
+                    count = ""
+                if rows:
+                    yield start + f"{end}\n{start}".join(rows) + f"{end}\n"
 
 
-def _rows(block: LongRows, timed: bool) -> Iterable[str]:
-    middle = f",{csv_cell(block.metric)},{csv_cell(block.unit)},"
+def _rows(block: LongRows, timed: bool) -> Iterator[list[str]]:
+    """Each row from its run to its value, some thousands at a time."""
     runs = block.runs if "".join(block.runs).isalnum() else list(map(csv_cell, block.runs))
-    if len(runs) == 1:
-        runs = [runs[0]] * len(block.values)
-    if block.seconds:
-        rows = zip(runs, _texts(block.seconds), _texts(block.values), strict=True)
-        return (f"{run},{second}{middle}{value}" for run, second, value in rows)
-    if timed:
-        middle = f",{middle}"
-    return [f"{run}{middle}{value}" for run, value in zip(runs, _texts(block.values), strict=True)]
+    middles = _middles(block.metrics, timed and not block.seconds)
+    for start in range(0, len(block.values), _AT_ONCE):
+        part = slice(start, start + _AT_ONCE)
+        rows = zip(cycle(runs[part] or runs), cycle(middles[part] or middles), _texts(block.values[part]))
+        if block.seconds:
+            seconds = zip(rows, _texts(block.seconds[part]), strict=True)
+            yield [f"{run},{second}{middle}{value}" for (run, middle, value), second in seconds]
+        else:
+            yield list(map("".join, rows))
+
+
+@lru_cache(maxsize=1024)
+def _middles(metrics: tuple[tuple[str, str], ...], no_second: bool) -> list[str]:
+    return [_line(["", "", *pair, ""] if no_second else ["", *pair, ""]) for pair in metrics]
 
 
 def _texts(cells: Sequence[str] | Sequence[float]) -> list[str]:
@@ -93,7 +100,7 @@ def _digits_show_steps(blocks: Sequence[LongRows]) -> bool:
     by_metric = defaultdict(list)
     for block in blocks:
         if block.step:
-            by_metric[block.metric, block.unit].append(block)
+            by_metric[block.metrics].append(block)
     for group in by_metric.values():
         shown = 10.0 ** -max(max(map(decimals, _texts(block.values))) for block in group)
         if not math.isclose(shown, min(block.step for block in group)):
@@ -112,7 +119,7 @@ def _line(cells: Sequence[str | float]) -> str:
 
 def results_csv(advisory: Advisory) -> str:
     """An advisory's measurements. Beside the same advisory.toml, they read back to the same findings."""
-    return long_csv(list(_blocks(advisory)))
+    return "".join(csv_parts(list(_blocks(advisory))))
 
 
 def _blocks(advisory: Advisory) -> Iterator[LongRows]:
@@ -123,10 +130,8 @@ def _blocks(advisory: Advisory) -> Iterator[LongRows]:
         one: Sample | Trace | Failure, runs: Sequence[str], values: Sequence[str] | Sequence[float]
     ) -> LongRows:
         more = of_scenario[one.scenario] + of_variant[one.variant]
-        metric = one.metric
-        return LongRows(
-            one.scenario, one.variant, one.settings, metric.name, metric.unit, runs, values, more=more
-        )
+        metrics = ((one.metric.name, one.metric.unit),)
+        return LongRows(one.scenario, one.variant, one.settings, metrics, runs, values, more=more)
 
     for sample in advisory.samples:
         if sample.values:

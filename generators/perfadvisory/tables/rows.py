@@ -12,6 +12,7 @@ from perfadvisory.messages import ENOUGH, refusal
 from perfadvisory.tables.sheets import Sheet, SheetRow
 
 _BATCH = 2_000
+_MANY = 100_000
 # The lines of some rows, and their cells by column.
 _Batch = tuple[Sequence[int], Sequence[Sequence[str]]]
 
@@ -25,6 +26,10 @@ def no_collection() -> Iterator[None]:
         yield
     finally:
         if was_on:
+            if gc.get_count()[0] > _MANY and not gc.get_freeze_count():
+                # This makes them old, or the very next collection would walk them after all.
+                gc.freeze()
+                gc.unfreeze()
             gc.enable()
 
 
