@@ -1,12 +1,14 @@
 """Narrowing findings to one part, so that no view can show a result from elsewhere."""
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import Protocol, TypeVar
 
 from perfadvisory import versions
 from perfadvisory.analysis.conclusions import conclude
 from perfadvisory.findings import Findings
 from perfadvisory.model import Scenario, Variant
+from perfadvisory.ordering import grouped
 
 
 class _Placed(Protocol):
@@ -18,6 +20,16 @@ class _Placed(Protocol):
 
 
 _Item = TypeVar("_Item", bound=_Placed)
+
+
+@lru_cache(maxsize=1)  # a history is narrowed to each of its releases in turn
+def _positions(findings: Findings) -> dict[int, dict[str, list[int]]]:
+    """By the id() of each tuple of results, where each variant's stand in it."""
+    results = findings.comparisons, findings.statements, findings.overall, findings.breakages
+    return {
+        id(items): grouped((each.variant.id, index) for index, each in enumerate(items))
+        for items in (*results, findings.costs, findings.gaps)
+    }
 
 
 def scope(
@@ -82,7 +94,10 @@ def scope(
             sides = deciding if both_sides and item.variant is baseline else [item.variant]
             return any(holds(item.scenario, side) for side in sides)
 
-        return tuple(item for item in items if (both_sides or item.variant.id in ids) and kept(item))
+        if not both_sides:
+            places = _positions(findings)[id(items)]
+            items = tuple(items[index] for index in sorted(index for each in ids for index in places[each]))
+        return tuple(filter(kept, items))
 
     deciding = [of for of in chosen if any(holds(at, of) for at in advisory.scenarios)]
     if not deciding:

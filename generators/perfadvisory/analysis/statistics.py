@@ -59,15 +59,20 @@ def runs_to_settle(before: Summary, after: Summary, threshold: float, tests: int
     )
     spread = min(math.hypot(before.sd, after.sd) / distance, 1e6)
 
+    for_each_run = _freedom(before.sd, 2, after.sd, 2)
+
+    def needed(freedom: float) -> float:
+        return (_separation(freedom, alpha) * spread) ** 2
+
     def too_few(runs: int) -> bool:
         # Whole degrees of freedom recur, and those on either side settle nearly every case.
-        freedom = _freedom(before.sd, runs, after.sd, runs)
-        if runs >= (_separation(max(1, math.floor(freedom)), alpha) * spread) ** 2:
-            return False
-        return any(runs < (_separation(each, alpha) * spread) ** 2 for each in (math.ceil(freedom), freedom))
+        freedom = for_each_run * (runs - 1)
+        return runs < needed(math.ceil(freedom)) or (
+            runs < needed(int(freedom) or 1) and runs < needed(freedom)
+        )
 
     # Few runs widen the t distribution, so count up from what a normal one would need.
-    runs = max(math.ceil((_separation(1e9, alpha) * spread) ** 2), min(before.n, after.n) + 1)
+    runs = max(math.ceil(needed(1e9)), min(before.n, after.n) + 1)
     while runs < 100 and too_few(runs):
         runs += 1
     step: int = 10 ** max(0, len(str(runs)) - 2)

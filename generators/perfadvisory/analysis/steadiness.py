@@ -43,14 +43,15 @@ class Intervals(NamedTuple):
         """Those that lie mostly after a moment."""
         return self.only(self.ends - self.lengths / 2 > second) if second else self
 
-    def quantile(self, share: float) -> float:
-        """By time. For equal intervals it is the usual quantile, interpolated between neighbours."""
+    def quantiles(self, *shares: float) -> list[float]:
+        """By time. For equal intervals they are the usual quantiles, interpolated between neighbours."""
         order = np.argsort(self.values)
         lengths = self.lengths[order]
         unit = np.minimum(lengths, self.usual)
         starts = np.cumsum(lengths) - lengths
         marks = np.column_stack([starts, starts + lengths - unit]).ravel()
-        return float(np.interp(share * marks[-1], marks, np.repeat(self.values[order], 2)))
+        found = np.interp(np.multiply(shares, marks[-1]), marks, np.repeat(self.values[order], 2))
+        return list(map(float, found))
 
 
 def read(seconds: Sequence[float], values: Sequence[float]) -> Intervals:
@@ -107,9 +108,9 @@ def is_sparse(run: Intervals, per_second: float | None) -> bool:
     return median < 3 or float(np.var(counts[counts >= STALL * median])) > median / 4
 
 
-def stalled(run: Intervals, per_second: float | None) -> Flags:
+def stalled(run: Intervals, median: float, per_second: float | None) -> Flags:
     """Which intervals are at zero or under half the median, by more than the chance of few operations."""
-    low: Flags = (run.values == 0) | (run.values < STALL * run.quantile(0.5))
+    low: Flags = (run.values == 0) | (run.values < STALL * median)
     if per_second is None or not is_sparse(run, per_second):
         return low
     first, past = _bounds(low)

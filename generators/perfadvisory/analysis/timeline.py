@@ -98,7 +98,7 @@ def _at_point(
                 counted=replaces or _is_new(trace, whole.get(trace.variant)),
                 steadiness=_steadiness(metric, steadiness.coarsened(rest, length)) if judged else None,
                 silent=float(rest.lengths[~np.isin(rest.ends, lines.ends)].sum())
-                if run is not lines
+                if metric.kind is Kind.THROUGHPUT and run is not lines
                 else 0.0,
                 slow_until=_slow_until(metric, rest) if metric in (gauges or metrics[:1]) else None,
             )
@@ -165,17 +165,19 @@ def _figure(metric: Metric, run: Intervals, work: Intervals | None) -> float:
 def _steadiness(metric: Metric, run: Intervals) -> Steadiness:
     unit = parse_unit(metric.unit)
     per_second = float(unit.size) / 3600 if unit and unit.counts is not None else None
-    low = steadiness.stalled(run, per_second)
+    median, p5 = run.quantiles(0.5, 0.05)
+    low = steadiness.stalled(run, median, per_second)
     going = run.ends > (steadiness.slow_start(run) or 0)
     rest = run.only(going)
-    median, sparse = rest.quantile(0.5), steadiness.is_sparse(run, per_second)
+    later_median, later_p5 = (median, p5) if going.all() else rest.quantiles(0.5, 0.05)
+    sparse = steadiness.is_sparse(run, per_second)
     return Steadiness(
-        p5=None if sparse else run.quantile(0.05),
+        p5=None if sparse else p5,
         stalled_pct=100 * float(run.lengths[low].sum() / run.lengths.sum()),
         stalls=steadiness.stretches(run, low),
         interval=run.usual,
         uneven=bool(run.lengths[low & going].sum() >= 0.01 * rest.lengths.sum()),
-        depth=rest.quantile(0.05) / median if median and not sparse else 1.0,
+        depth=later_p5 / later_median if later_median and not sparse else 1.0,
     )
 
 
@@ -183,10 +185,10 @@ def _slow_until(metric: Metric, run: Intervals) -> float | None:
     """Rounded up to a figure that a person would write."""
     if metric.kind is Kind.LATENCY and run.values.all():
         run = run._replace(values=1 / run.values)
-    elif metric.kind is not Kind.THROUGHPUT or run.quantile(0.5) == 0:
+    elif metric.kind is not Kind.THROUGHPUT:
         return None
     second = steadiness.slow_start(run)
-    if second is None:
+    if second is None or run.quantiles(0.5) == [0]:
         return None
     step = max(1.0, 10.0 ** (math.floor(math.log10(second / 3))))
     return math.ceil(second / step) * step
