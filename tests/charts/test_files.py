@@ -20,8 +20,8 @@ from perfadvisory import charts
 from perfadvisory.charts import fonts, png, preview
 from perfadvisory.charts import typesetting as text
 from perfadvisory.charts.description import Lines, Rows
-from perfadvisory.charts.palette import LIGHT
-from perfadvisory.charts.shapes import Text
+from perfadvisory.charts.palette import LIGHT, SHADES
+from perfadvisory.charts.shapes import Box, Text
 from perfadvisory.charts.thinning import extremes
 from perfadvisory.wording import numbers
 from support import REPOSITORY
@@ -150,6 +150,12 @@ def test_a_png_is_wide_small_and_in_the_colours_of_its_series(rendered):
         used = {"#" + bytes(palette[3 * index : 3 * index + 3]).hex() for _, index in image.getcolors()}
         assert image.width == 1200 and len(files[".png"]) < 90 * image.height, name
         assert {LIGHT[series.tone] for series in chart.series} - {LIGHT["baseline"]} <= used, name
+
+
+def test_every_shade_shows_on_the_paper_of_a_png():
+    for tone, opacity in ((tone, opacity) for tone in LIGHT.keys() - {"paper"} for opacity in SHADES):
+        image = Image.open(io.BytesIO(png.png([Box(0, 0, 4, 4, tone, opacity)], (4, 4), 1)))
+        assert image.convert("RGB").getpixel((2, 2)) != (255, 255, 255), (tone, opacity)
 
 
 @pytest.mark.parametrize("letters", ["数据库", "패치", "読み", "ЩЖ", "Ωμ"])

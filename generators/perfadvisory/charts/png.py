@@ -119,8 +119,10 @@ def _span(start: float, length: float, zoom: float) -> slice:
 @cache
 def _index(tone: Tone, opacity: float) -> int:
     wanted = blend(LIGHT, tone, opacity)
-    if tone in _NEUTRAL:
-        wanted = min(_GREYS, key=lambda grey: math.dist(bytes.fromhex(grey[1:]), bytes.fromhex(wanted[1:])))
+    if tone in _NEUTRAL and tone != "paper":  # However faint, a shade stays apart from the paper.
+        wanted = min(
+            _GREYS[1:], key=lambda grey: math.dist(bytes.fromhex(grey[1:]), bytes.fromhex(wanted[1:]))
+        )
     return _COLOURS.index(wanted)
 
 
