@@ -21,12 +21,15 @@ from perfadvisory.findings import Findings, Overall
 
 def _changes(findings: Findings) -> Iterator[Chart]:
     """Off the page where suites tell every change that is claimed."""
-    summed = (
-        {point.key for each in findings.overall for point in each.points} if suite.charted(findings) else None
-    )
-    own = [each for each in findings.results if each.variant.id in findings.deciding]
-    apart = (each for each in own if not isinstance(each, Overall) and each.key not in (summed or ()))
-    shown = summed is None or any(each.worse or each.better or each is findings.lead for each in apart)
+    shown = True
+    if suite.charted(findings):
+        claims = [
+            each
+            for each in findings.results
+            if each.variant.id in findings.deciding and (each.worse or each.better or each is findings.lead)
+        ]
+        apart = {each.key for each in claims if not isinstance(each, Overall)}
+        shown = bool(apart and apart - {point.key for each in findings.overall for point in each.points})
     return (replace(chart, shown=shown) for chart in changes.changes(findings))
 
 

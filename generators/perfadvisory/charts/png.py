@@ -81,7 +81,10 @@ def _paste(image: Pixels, stamp: _Stamp, x: float, y: float) -> None:
         indices, clear = (
             each[max(0, -top) :, max(0, -left) :][: len(area), : area.shape[1]] for each in stamp[:2]
         )
-    area[...] = area * clear | indices
+    merged = area.copy()  # which is quicker to work on, being in one piece
+    merged *= clear
+    merged |= indices
+    area[...] = merged
 
 
 def _encode(sheet: Pixels) -> bytes:

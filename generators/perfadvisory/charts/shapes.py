@@ -64,20 +64,13 @@ class Text(NamedTuple):
 Shape = Box | Stroke | Marker | Text
 
 
-@dataclass(slots=True)
+@dataclass
 class Drawing:
     width: int
     shapes: list[Shape] = field(default_factory=list)
     height: int = 0  # while it is laid out, the top of the free space
 
-    @property
-    def wide(self) -> bool:
-        return self.width > NARROW
-
-    @property
-    def left(self) -> int:
-        return 18 if self.wide else 12
-
-    @property
-    def right(self) -> int:
-        return self.width - self.left
+    def __post_init__(self) -> None:
+        self.wide = self.width > NARROW
+        self.left = 18 if self.wide else 12
+        self.right = self.width - self.left

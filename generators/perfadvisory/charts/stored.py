@@ -1,7 +1,7 @@
 """A chart's description as plain JSON values, and back. Seals hold these for ever."""
 
 import re
-from dataclasses import fields, is_dataclass
+from dataclasses import MISSING, fields, is_dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +10,7 @@ from perfadvisory.charts.description import Chart
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
 
-_SCALAR = (str, float, int, type(None))
+_SCALARS = {str, float, int, bool, type(None)}
 
 
 def dump(chart: Chart) -> dict[str, Any]:
@@ -27,15 +27,23 @@ def load(plain: object) -> Chart:
 
 
 def _plain(value: Any) -> Any:
-    if isinstance(value, _SCALAR):
-        return value
+    if defaults := _defaults(type(value)):
+        return {
+            name: each if type(each) in _SCALARS else _plain(each)
+            for (name, default), each in zip(defaults, value, strict=True)
+            if each != default
+        }
+    if isinstance(value, tuple):
+        return [each if type(each) in _SCALARS else _plain(each) for each in value]
     if is_dataclass(value):
         return {field.name: _plain(getattr(value, field.name)) for field in fields(value)}
-    if hasattr(value, "_fields"):  # There are many of these, so they leave out their defaults.
-        defaults = value._field_defaults
-        given = value._asdict().items()
-        return {name: _plain(each) for name, each in given if name not in defaults or each != defaults[name]}
-    return list(map(_plain, value))
+    return value
+
+
+@cache
+def _defaults(kind: Any) -> list[tuple[str, object]]:
+    """Those of a named tuple's fields. There are many of these, so they are stored without their defaults."""
+    return [(name, kind._field_defaults.get(name, MISSING)) for name in getattr(kind, "_fields", ())]
 
 
 @cache

@@ -36,10 +36,9 @@ class _Advances(dict[str, int]):
 _ADVANCES = (_Advances(_REGULAR, False), _Advances(_BOLD, True))
 
 
-@lru_cache(maxsize=4096)
 def printable(text: str) -> str:
     """Text on one line, without the characters that XML forbids."""
-    return " ".join(_UNPRINTABLE.sub("\ufffd", text).split())
+    return " ".join((text if text.isprintable() else _UNPRINTABLE.sub("\ufffd", text)).split())
 
 
 @lru_cache(maxsize=8192)
@@ -78,7 +77,8 @@ def balanced(text: str, room: float, most: int, size: float) -> tuple[str, ...]:
 
 @lru_cache(maxsize=4096)
 def clip(text: str, room: float, bold: bool = False, size: float = BODY) -> str:
-    return "".join(wrap(text, room, 1, bold, size))
+    text = printable(text)
+    return text if width(text, bold, size) <= room else "".join(wrap(text, room, 1, bold, size))
 
 
 def clip_all(labels: Sequence[str], room: float) -> list[str]:

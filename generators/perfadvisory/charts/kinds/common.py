@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
-from typing import TypeVar
+from typing import TypeVar, cast
 from urllib.parse import urlsplit
 
 from perfadvisory.analysis.severity import assess
@@ -83,8 +83,7 @@ def tone(result: Result) -> Meaning:
 
 def lead_of(told: Sequence[Judged]) -> Judged:
     """The result that a headline on these alone would tell."""
-    lead = assess(told)[2]
-    return next(result for result in told if result is lead)
+    return told[0] if len(told) == 1 else cast(Judged, assess(told).result)
 
 
 def deciding(findings: Findings, compared: Sequence[Comparison]) -> Sequence[Comparison]:

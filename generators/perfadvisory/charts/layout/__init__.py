@@ -26,15 +26,17 @@ def lay_out(chart: Chart, imprint: Imprint, width: int) -> Drawing:
     drawing.height += 4
     _paragraph(drawing, chart.subtitle, 4)
     drawing.height += 10
+    note = chart.note
     match chart.plot:
         case Rows():
-            rows.draw(drawing, chart.plot)
+            if rows.draw(drawing, chart.plot):
+                note += " An arrow runs off the axis."
         case Lines():
             lines.draw(drawing, chart.plot)
         case Grid():
             grid.draw(drawing, chart.plot)
     drawing.height += 12
-    _paragraph(drawing, note(chart), 8)
+    _paragraph(drawing, note, 8)
     drawing.height += 4
     credit = credit_lines(chart, imprint)
     if len(wrap(together := " · ".join(credit), drawing.right - drawing.left, 2)) == 1:
@@ -50,12 +52,6 @@ def as_published(chart: Chart, imprint: Imprint) -> Chart:
     if not imprint.withdrawn or chart.section != "sizing":
         return chart
     return replace(chart, title="This chart gave advice, which is withdrawn", subtitle="", plot=None, note="")
-
-
-def note(chart: Chart) -> str:
-    if isinstance(chart.plot, Rows) and rows.has_arrow(chart.plot):
-        return f"{chart.note} An arrow runs off the axis.".strip()
-    return chart.note
 
 
 def credit_lines(chart: Chart, imprint: Imprint) -> list[str]:

@@ -42,19 +42,20 @@ def draw(drawing: Drawing, plot: Grid) -> None:
         base = y + down / 2 + CENTRE - 0.5
         if index % math.ceil(_LINE / down) == 0:
             texts.append(Text(drawing.left, base, label))
-        for column, cell in enumerate(cells):
-            if cell is None:
+        shades = [cell and shade(cell) for cell in cells]
+        for column, (cell, own) in enumerate(zip(cells, shades, strict=True)):
+            if not cell or not own:
                 continue
-            x, (tone, opacity) = left + column * across, shade(cell)
-            alike = boxes.setdefault((tone, opacity), [])
-            if not gap and column and (before := cells[column - 1]) and shade(before) == (tone, opacity):
-                alike[-1] = alike[-1]._replace(width=alike[-1].width + across)
+            x, (tone, opacity) = left + column * across, own
+            alike = boxes.setdefault(own, [])
+            if not gap and column and shades[column - 1] == own:
+                alike[-1] = Box(alike[-1].x, y, alike[-1].width + across, down, tone, opacity)
             else:
                 alike.append(Box(x, y, across - gap, down - gap, tone, opacity))
             if down >= _LINE and across >= _FOR_A_FIGURE - 1 and width(text := figure(cell)) <= across - 2:
-                words = Text(x + across / 2, base, text, "muted" if cell.tone == "unsure" else "text")
-                words = words._replace(tone="paper", ground=tone) if opacity == SOLID else words
-                texts.append(words._replace(anchor="middle"))
+                ink: Tone = "muted" if cell.tone == "unsure" else "text"
+                words = Text(x + across / 2, base, text, ink, anchor="middle")
+                texts.append(words._replace(tone="paper", ground=tone) if opacity == SOLID else words)
     drawing.shapes += [*(box for alike in boxes.values() for box in alike), *texts]
     drawing.height = round(top + down * len(plot.rows)) + 2
 

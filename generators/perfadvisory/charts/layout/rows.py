@@ -1,10 +1,12 @@
 """Laying out labelled rows on one value axis."""
 
+from functools import lru_cache
+
 from perfadvisory.charts.description import Row, Rows, Rule, Symbol
 from perfadvisory.charts.layout import key
 from perfadvisory.charts.layout.scales import Scale, labelled, round_values, thinned
 from perfadvisory.charts.palette import FAINT, PALE, SOLID, Tone, ink
-from perfadvisory.charts.shapes import CENTRE, LEADING, Box, Drawing, Marker, Text
+from perfadvisory.charts.shapes import CENTRE, LEADING, Box, Drawing, Marker, Shape, Text
 from perfadvisory.charts.typesetting import clip, clip_all, printable, width, wrap
 
 DOT = 5
@@ -16,9 +18,10 @@ _WIDEST_FIGURE = 130
 _GAP = 8
 
 
-def draw(drawing: Drawing, plot: Rows) -> None:
-    key.draw(drawing, plot.series)
-    rows, left, right = plot.rows, drawing.left, drawing.right
+def draw(drawing: Drawing, plot: Rows) -> bool:
+    """Return whether any row runs off the axis."""
+    rows, left, right, shapes = plot.rows, drawing.left, drawing.right, drawing.shapes
+    key.draw(drawing, [row.series for row in rows])
     # Short labels stand beside their marks, and long ones above. Among many rows, long ones are cut.
     room = (right - left) * (0.46 if len(rows) > MANY else 0.4 if drawing.wide else 0.33)
     labels = [printable(row.label) for row in rows]
@@ -27,8 +30,8 @@ def draw(drawing: Drawing, plot: Rows) -> None:
     beside = labels if widest <= room else None
     # Plain bars need no axis, because each ends in its figure. Elsewhere the figures form a column.
     axis = plot.style != "bars" or plot.signed or plot.rule is not None
-    figures = [(clip(row.text, _WIDEST_FIGURE), clip(row.change, _WIDEST_FIGURE, True)) for row in rows]
-    column = max(_extent(*figure) for figure in figures)
+    figures = [_figure(row.text, row.change) for row in rows]
+    column = max(extent for _, _, extent in figures)
     start = left + widest + _GAP + 2 if beside and widest else left + 1
     scale = Scale(*limits(plot), start, right - column - _GAP - 6)
     if axis and any(row.value is not None for row in rows):
@@ -40,41 +43,46 @@ def draw(drawing: Drawing, plot: Rows) -> None:
         label = clip(plot.rule.label, right - left, True)
         half = width(label, True) / 2
         x = min(max(scale.at(plot.rule.value), left + half), right - half)
-        drawing.shapes.append(Text(x, drawing.height + 12, label, "text", True, "middle"))
+        shapes.append(Text(x, drawing.height + 12, label, "text", True, "middle"))
         drawing.height += LEADING + 2
     middles, stretches = _stack(drawing, plot, beside)
     for upper, lower in stretches:
         if plot.rule and plot.rule.interval:
-            low, high = (min(scale.at(end), scale.end) for end in plot.rule.interval)
-            drawing.shapes.append(Box(low, upper, high - low, lower - upper, "unsure", FAINT))
+            low, high = map(scale.within, plot.rule.interval)
+            shapes.append(Box(low, upper, high - low, lower - upper, "unsure", FAINT))
     for upper, lower in stretches:
-        drawing.shapes += [Box(scale.at(at) - 0.5, upper, 1, lower - upper, "grid") for at, _ in scale.ticks]
+        shapes += [Box(scale.at(at) - 0.5, upper, 1, lower - upper, "grid") for at, _ in scale.ticks]
     if plot.style == "dots":  # These lead the eye from a label to its dot and its figure.
-        drawing.shapes += [Box(start, middle - 0.5, scale.end - start, 1, "grid") for middle in middles]
-    ends = [_marks(drawing, plot, row, middle, scale) for row, middle in zip(rows, middles, strict=True)]
-    for row, middle, end, (text, change) in zip(rows, middles, ends, figures, strict=True):
-        x = right - _extent(text, change) if axis else end + 6
+        shapes += [Box(start, middle - 0.5, scale.end - start, 1, "grid") for middle in middles]
+    thick, offs = thickness(plot), [_runs_off(row, scale.high) for row in rows]
+    ends = [_marks(shapes, plot, scale, thick, *each) for each in zip(rows, middles, offs, strict=True)]
+    for row, middle, end, (text, change, extent) in zip(rows, middles, ends, figures, strict=True):
+        x = right - extent if axis else end + 6
         if text:
-            drawing.shapes.append(Text(x, middle + CENTRE, text))
+            shapes.append(Text(x, middle + CENTRE, text))
             x += width(text) + 6
         if change:
-            drawing.shapes.append(Text(x, middle + CENTRE, change, ink(row.series.tone), True))
+            shapes.append(Text(x, middle + CENTRE, change, ink(row.series.tone), True))
     for upper, lower in stretches:
         if plot.signed:
-            drawing.shapes.append(Box(scale.at(0) - 0.5, upper, 1, lower - upper, "muted"))
+            shapes.append(Box(scale.at(0) - 0.5, upper, 1, lower - upper, "muted"))
         if plot.rule:
-            drawing.shapes.append(Box(scale.at(plot.rule.value) - 0.75, upper, 1.5, lower - upper, "text"))
+            shapes.append(Box(scale.at(plot.rule.value) - 0.75, upper, 1.5, lower - upper, "text"))
 
     bottom = drawing.height = stretches[-1][1]
     if scale.ticks:
-        drawing.shapes += [
+        shapes += [
             Text(scale.at(at), bottom + 16, text, "muted", False, "middle") for at, text in scale.ticks
         ]
         drawing.height += LEADING + 1
+    return any(offs)
 
 
-def _extent(text: str, change: str) -> float:
-    return width(text) + width(change, True) + (6 if text and change else 0)
+@lru_cache(maxsize=256)
+def _figure(text: str, change: str) -> tuple[str, str, float]:
+    """Both as they are shown, and their width together."""
+    text, change = clip(text, _WIDEST_FIGURE), clip(change, _WIDEST_FIGURE, True)
+    return text, change, width(text) + width(change, True) + (6 if text and change else 0)
 
 
 def thickness(plot: Rows) -> int:
@@ -144,60 +152,51 @@ def limits(plot: Rows) -> tuple[float, float]:
     return low - margin, high + margin
 
 
-def has_arrow(plot: Rows) -> bool:
-    high = limits(plot)[1]
-    return any(_runs_off(row, high) for row in plot.rows)
-
-
 def _runs_off(row: Row, high: float) -> bool:
-    ends = (*(row.interval or ()), *row.spread, row.value or 0)
-    return None in ends or max(end for end in ends if end is not None) > high
+    top = row.interval[1] if row.interval else high
+    return top is None or max(top, row.value or 0, *row.spread) > high
 
 
-def _marks(drawing: Drawing, plot: Rows, row: Row, y: float, scale: Scale) -> float:
+def _marks(shapes: list[Shape], plot: Rows, scale: Scale, thick: int, row: Row, y: float, off: bool) -> float:
     """Draw one row, and return where it ends."""
-    shapes, tone, thick = drawing.shapes, row.series.tone, thickness(plot)
     if row.value is None:
         return scale.start
-
-    def at(value: float | None) -> float:
-        return scale.end if value is None else min(scale.at(value), scale.end)
-
-    def stretch(one: float, other: float, height: float, tone: Tone, opacity: float = SOLID) -> None:
-        shapes.append(Box(min(one, other), y - height / 2, abs(other - one), height, tone, opacity))
-
+    tone, bound, at = row.series.tone, BOUNDS.get(row.mark), scale.within
     x = end = at(row.value)
-    bound, whisker = BOUNDS.get(row.mark), whisker_tone(plot, tone)
-    off = _runs_off(row, scale.high)
     if row.spread:
         top = y - SLIVER * len(row.spread) / 2
         for index, value in enumerate(row.spread):
             one, other = sorted((at(0), at(value)))
             shapes.append(Box(one, top + SLIVER * index, other - one, SLIVER, tone))
     elif row.span:
-        stretch(at(row.span[0]), at(row.span[1]), thick, tone, PALE)
+        shapes.append(_bar(at(row.span[0]), at(row.span[1]), y, thick, tone, PALE))
     elif plot.style == "bars":
-        stretch(at(0), x, thick, tone, PALE if bound else SOLID)
+        shapes.append(_bar(at(0), x, y, thick, tone, PALE if bound else SOLID))
     elif plot.style == "dots" and has_stem(row):
-        stretch(at(0), x, 3, tone, PALE)
+        shapes.append(_bar(at(0), x, y, 3, tone, PALE))
+    whisker = whisker_tone(plot, tone)
     if row.interval:
-        low, end = map(at, row.interval)
-        stretch(low, end, 1.5, whisker)
+        low, end = at(row.interval[0]), at(row.interval[1])
+        shapes.append(_bar(low, end, y, 1.5, whisker))
         for cap in (low,) if off else (low, end):
-            stretch(cap - 0.75, cap + 0.75, 7, whisker)
+            shapes.append(Box(cap - 0.75, y - 3.5, 1.5, 7, whisker))
     if off:
         shapes.append(Marker(scale.end + 1, y, 4, "triangle-right", whisker))
     if plot.style == "runs":
         shapes += [
             Marker(at(value), y + jitter(index), RUN, "circle", tone) for index, value in enumerate(row.runs)
         ]
-        stretch(x - 1, x + 1, 20, "text")
+        shapes.append(Box(x - 1, y - 10, 2, 20, "text"))
     elif bound:
         shapes.append(Marker(x, y, DOT, bound, tone))
         end += 3
     elif plot.style == "dots" and not (row.span or row.spread) and row.value <= scale.high:
         shapes.append(Marker(x, y, DOT, row.series.symbol, tone))
     return max(x, end)
+
+
+def _bar(one: float, other: float, y: float, height: float, tone: Tone, opacity: float = SOLID) -> Box:
+    return Box(one if one < other else other, y - height / 2, abs(other - one), height, tone, opacity)
 
 
 def whisker_tone(plot: Rows, tone: Tone) -> Tone:

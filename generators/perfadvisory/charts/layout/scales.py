@@ -17,11 +17,13 @@ class Scale(NamedTuple):
     log: bool = False
 
     def at(self, value: float) -> float:
-        if self.log:
-            share = math.log(value / self.low) / math.log(self.high / self.low)
-        else:
-            share = (value - self.low) / (self.high - self.low)
-        return self.start + share * (self.end - self.start)
+        low, high, start, end, _, log = self
+        share = math.log(value / low) / math.log(high / low) if log else (value - low) / (high - low)
+        return start + share * (end - start)
+
+    def within(self, value: float | None) -> float:
+        """What is unbounded, or too high, stops at the end."""
+        return self.end if value is None or value > self.high else self.at(value)
 
 
 def round_values(low: float, high: float, most: int) -> list[float]:

@@ -1,6 +1,7 @@
 """What every kind of Plotly figure is built from."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from html import escape
 from typing import Any
 
@@ -24,14 +25,19 @@ def font(tone: Tone, bold: bool = False) -> Json:
 
 def hover_texts(abouts: Sequence[tuple[str, ...]], figures: Iterable[str]) -> list[str]:
     """Each mark's figure, after what tells it from the others. What all share is in the subtitle."""
-    varies = [len(set(cells)) > 1 for cells in zip(*abouts, strict=False)]
-    told = ([cell for cell, own in zip(about, varies, strict=False) if own] for about in abouts)
+    varying = [cells for cells in zip(*abouts, strict=False) if len(set(cells)) > 1]
     return [
-        escaped(*(clip(line, 260) for line in (*about, *text.split("; ")) if line))
-        for about, text in zip(told, figures, strict=True)
+        "<br>".join([_hover_line(line) for line in (*about, *text.split("; ")) if line])
+        for text, *about in zip(figures, *varying, strict=True)
     ]
 
 
+@lru_cache(maxsize=1024)
+def _hover_line(line: str) -> str:
+    return escaped(clip(line, 260))
+
+
+@lru_cache(maxsize=256)
 def key_name(series: Series) -> str:
     return escaped(*wrap(series.name, 190, 3))
 
