@@ -1,5 +1,6 @@
 """A file as text, and text as a label."""
 
+import math
 import re
 import unicodedata
 from pathlib import Path
@@ -11,8 +12,8 @@ from perfadvisory.messages import refusal
 
 UNREADABLE = "\ufffd"
 _OTHER_CODE_PAGE = "seems to be in a code page other than Windows-1252", "save the file as UTF-8"
-# Among code pages a short label gives any detector too little to go by, so only one is a candidate.
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")
+# Among code pages a short label gives any detector too little to go by, so only the Western is a candidate.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 # What the letters and № of Windows-1251 are in Windows-1252, but for € and £.
 _ACCENTS = re.compile("[ƒˆŠŒŽšœžŸ¡¢¥¨ª¯²³´¸¹º¼-ÿ]+")
 _WESTERN = re.compile(
@@ -37,12 +38,12 @@ def check_size(path: Path, limit: int, remedy: str = "keep only what the advisor
 
 
 def _decoded(path: Path, limit: int) -> tuple[str, str]:
-    import chardet
+    from charset_normalizer import from_bytes
 
     check_size(path, limit)
-    data = path.read_bytes()
-    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=limit)["encoding"] or "utf-8"
-    return data.decode(encoding, errors="replace").replace("\r\n", "\n").replace("\r", "\n"), encoding
+    # With a sample of one byte, it weighs no letters and takes the first encoding that fits the whole file.
+    found = from_bytes(path.read_bytes(), 1, 1, math.inf, _ENCODINGS, preemptive_behaviour=False)[0]
+    return str(found).replace("\r\n", "\n").replace("\r", "\n"), found.encoding
 
 
 def read_text(path: Path, limit: int) -> str:
@@ -53,8 +54,7 @@ def read_text(path: Path, limit: int) -> str:
 def read_sure_text(path: Path, limit: int) -> str:
     """The same, to take labels from: UNREADABLE marks letters that may be of another code page."""
     text, encoding = _decoded(path, limit)
-    in_doubt = encoding.endswith("1252") and not text.isascii() and asks()
-    return _ACCENTS.sub(_if_western, text) if in_doubt else text
+    return text if encoding.startswith("utf") or not asks() else _ACCENTS.sub(_if_western, text)
 
 
 def _if_western(accents: re.Match[str]) -> str:

@@ -9,6 +9,7 @@ from perfadvisory.faults import InputError
 from perfadvisory.importers.collecting import collect
 from perfadvisory.importers.request import Request
 from perfadvisory.store import read_advisory
+from perfadvisory.text import read_text
 
 LOGS = Path(__file__).parents[1] / "importers/logs"
 LETTERS = "абвгдеёжзийклмнопрстуфхцчшщъыьэюяіїєґў"
@@ -90,3 +91,14 @@ def test_unreadable_cells_still_tell_rows_apart(tmp_path):
     (tmp_path / "r.csv").write_bytes("group,variant,tps\nА,a,1\nБ,a,2\n".encode("cp1251"))
     with pytest.raises(InputError, match="rows differ"):
         read_advisory(tmp_path / "r.csv")
+
+
+def test_the_first_encoding_that_fits_is_taken_whatever_the_letters(tmp_path):
+    rng, path = random.Random(3), tmp_path / "r.csv"
+    for _ in range(500):
+        text = "a" + "".join(rng.choices("a,1\n \x1b\0µßé€“Ã¹™", k=rng.choice([0, 1, 2, 5, 50])))
+        for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"):
+            path.write_bytes(data := f"{text} é".encode(encoding))
+            assert read_text(path, 1000) == f"{text} é", data
+    path.write_bytes(b"caf\xe9 \x81")
+    assert read_text(path, 1000) == "café \x81"

@@ -187,7 +187,7 @@ def test_each_published_table_reads_back_beside_its_advisory(tmp_path, folder):
 @pytest.mark.parametrize(
     ("code", "unwanted"),
     [
-        ("import perfadvisory.store.folders", "chardet"),
+        ("import perfadvisory.store.folders", "charset_normalizer"),
         ("from perfadvisory.store import read_advisory", "pydantic"),
         ("import perfadvisory.store.history", "pandas numpy openpyxl"),
     ],
