@@ -1,4 +1,6 @@
 import random
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -81,3 +83,26 @@ def test_the_runs_that_would_settle_a_result_do_settle_it_most_of_the_time():
     rng = random.Random(4)
     trials = (stats.ttest_ind(draw(rng, 100, 0.1, runs), draw(rng, 105, 0.095, runs)) for _ in range(400))
     assert 0.72 < np.mean([trial.pvalue < 0.05 for trial in trials]) < 0.88
+
+
+def test_the_runs_that_would_settle_a_result_are_the_fewest_with_that_power():
+    rng = random.Random(5)
+    for _ in range(60):
+        sds, change = (rng.uniform(0, 3), rng.uniform(1, 3)), rng.uniform(2, 6)
+        counts = np.arange(3, 100)
+        freedom = (counts - 1) * np.hypot(*sds) ** 4 / np.sum(np.power(sds, 4))
+        needed = ((stats.t.ppf(0.995, freedom) + stats.t.ppf(0.8, freedom)) * np.hypot(*sds) / change) ** 2
+        before, after = averages.Summary(100, sds[0], 2), averages.Summary(100 + change, sds[1], 2)
+        assert statistics.runs_to_settle(before, after, 2, 5) == counts[counts >= needed][0]
+
+
+def test_scipy_loads_late_and_leaves_the_rest_of_numpy_unloaded_but_whole():
+    script = """import sys
+from perfadvisory.analysis import statistics
+assert "numpy" not in sys.modules
+assert 2.2 < statistics.Mean(0, 1, 10).margin < 2.3 and "numpy.f2py.rules" not in sys.modules
+import numpy.ma, numpy.random.mtrand
+from numpy.testing import assert_equal
+assert_equal(numpy.ma.median(numpy.random.default_rng(1).permutation(3)), 1)
+import pandas"""
+    subprocess.run([sys.executable, "-c", script], check=True)

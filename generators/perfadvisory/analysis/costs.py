@@ -95,7 +95,7 @@ def uncovered(findings: Findings) -> list[Cost | Gap]:
 def ranked(costs: Iterable[Cost]) -> list[Cost]:
     """Those that speak for a whole load first, then groups, then tests; among each, the worst first."""
     return sorted(
-        costs, key=lambda cost: (not cost.part, cost.part and bool(cost.mix), upper_end(cost)), reverse=True
+        costs, key=lambda cost: (not cost.part, cost.part and bool(cost.mix), *upper_end(cost)), reverse=True
     )
 
 

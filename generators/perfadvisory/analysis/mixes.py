@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from operator import mul
+from statistics import mode
 
 from perfadvisory import averages
 from perfadvisory.analysis import statistics, suites
@@ -42,8 +43,7 @@ def costs(planner: Planner, units: Sequence[Unit]) -> tuple[list[Cost], set[int]
 def _estimate(parts: Sequence[Estimate], test: Test) -> Estimate:
     """Total time, after ÷ before; otherwise the mean of the cost ratios."""
     firsts, seconds = zip(*(part.terms for part in parts if part.terms), strict=True)
-    bases = [part.basis for part in parts]
-    basis, evidence = max(bases, key=bases.count), weakest(part.evidence for part in parts)
+    basis, evidence = mode(part.basis for part in parts), weakest(part.evidence for part in parts)
     if basis == "elapsed time":
         lower = upper = [sample.metric.seconds or 1.0 for sample in firsts]
     else:

@@ -38,8 +38,9 @@ def curves(advisory: Advisory, comparisons: Sequence[Comparison]) -> Iterator[Cu
     for scenario in advisory.scenarios:
         if not scenario.sweep:
             continue
+        metrics = throughputs(advisory, samples[scenario.id])
         for settings, sides in sweeps.along(samples[scenario.id], scenario.sweep).items():
-            for metric in throughputs(advisory, samples[scenario.id]):
+            for metric in metrics:
                 series = [
                     _curve(scenario, variant, settings, points, advisory.threshold)
                     for variant in advisory.variants

@@ -22,12 +22,12 @@ class _Placed(Protocol):
 _Item = TypeVar("_Item", bound=_Placed)
 
 
-@lru_cache(maxsize=1)  # a history is narrowed to each of its releases in turn
-def _positions(findings: Findings) -> dict[int, dict[str, list[int]]]:
-    """By the id() of each tuple of results, where each variant's stand in it."""
+@lru_cache(maxsize=2)  # findings are narrowed to each release, or to each group, in turn
+def _positions(findings: Findings, axis: str) -> dict[int, dict[str, list[int]]]:
+    """By the id() of each tuple of results, where those of each "variant" or "scenario" stand in it."""
     results = findings.comparisons, findings.statements, findings.overall, findings.breakages
     return {
-        id(items): grouped((each.variant.id, index) for index, each in enumerate(items))
+        id(items): grouped((getattr(each, axis).id, index) for index, each in enumerate(items))
         for items in (*results, findings.costs, findings.gaps)
     }
 
@@ -76,7 +76,11 @@ def scope(
         each for each in findings.overall if each.scenario.id == scenario and (each.setting or not each.group)
     ]
     points = {(each.scenario.id, each.settings) for figure in figures for each in figure.points}
-    scenarios = {scenario, *(name for name, _ in points), *dict(advisory.groups).get(scenario or "", ())}
+    scenarios = {
+        scenario or "",
+        *(name for name, _ in points),
+        *dict(advisory.groups).get(scenario or "", ()),
+    }
 
     def holds(at: Scenario, of: Variant) -> bool:
         machines = (side.hardware or at.hardware for side in (baseline if moves else of, of))
@@ -95,8 +99,11 @@ def scope(
             return any(holds(item.scenario, side) for side in sides)
 
         if not both_sides:
-            places = _positions(findings)[id(items)]
-            items = tuple(items[index] for index in sorted(index for each in ids for index in places[each]))
+            axis, wanted = ("variant", ids) if scenario is None else ("scenario", scenarios)
+            places = _positions(findings, axis)[id(items)]
+            items = tuple(
+                items[index] for index in sorted(index for each in wanted for index in places[each])
+            )
         return tuple(filter(kept, items))
 
     deciding = [of for of in chosen if any(holds(at, of) for at in advisory.scenarios)]

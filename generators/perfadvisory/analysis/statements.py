@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from perfadvisory.analysis.ratios import direction, least_change
 from perfadvisory.findings import Comparison, Statement
 from perfadvisory.model import Advisory, Metric, Reported
+from perfadvisory.ordering import grouped
 
 # How far a measurement may lie from a stated figure: half a point for rounding, a quarter for "about".
 ROUNDING = 0.5
@@ -15,6 +16,7 @@ ABOUT = 0.25
 def check_statements(advisory: Advisory, comparisons: Sequence[Comparison]) -> list[Statement]:
     scenarios = {scenario.id: scenario for scenario in advisory.scenarios}
     variants = {variant.id: variant for variant in advisory.variants}
+    measured = grouped(((e.scenario.id, e.variant.id), e) for e in comparisons if advisory.reported)
     statements = []
     for reported in advisory.reported:
         ends = [end for end in (reported.low, reported.high) if end is not None]
@@ -25,10 +27,8 @@ def check_statements(advisory: Advisory, comparisons: Sequence[Comparison]) -> l
         way = direction(change or 0, reported.metric.better, limit)
         against = tuple(
             each
-            for each in comparisons
-            if (each.scenario.id, each.variant.id) == (reported.scenario, reported.variant)
-            and _covers(reported.metric, each.metric)
-            and _contradicts(each, reported)
+            for each in measured[reported.scenario, reported.variant]
+            if _covers(reported.metric, each.metric) and _contradicts(each, reported)
         )
         statements.append(
             Statement(

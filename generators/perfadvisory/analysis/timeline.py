@@ -18,7 +18,7 @@ from perfadvisory.faults import Fault
 from perfadvisory.findings import Caution, Steadiness, Timeline
 from perfadvisory.metrics.recognition import display_order
 from perfadvisory.metrics.units import parse_unit
-from perfadvisory.model import Advisory, Kind, Metric, Sample, Trace, Where
+from perfadvisory.model import Advisory, Kind, Metric, Sample, Scenario, Trace, Where
 
 LEAST_INTERVALS = 5
 # Variants differ in steadiness if their p5, as a share of the median, is this far apart.
@@ -44,8 +44,9 @@ def summarise(advisory: Advisory) -> tuple[Advisory, tuple[Timeline, ...]]:
 
     timelines: list[Timeline] = []
     added: set[str] = set()
+    scenarios = {scenario.id: scenario for scenario in advisory.scenarios}
     for where, traces in points.items():
-        for found, figures in _at_point(advisory, traces, given[where]):
+        for found, figures in _at_point(advisory, scenarios[traces[0].scenario], traces, given[where]):
             timelines += found
             for sample in figures:
                 if (
@@ -59,10 +60,9 @@ def summarise(advisory: Advisory) -> tuple[Advisory, tuple[Timeline, ...]]:
 
 
 def _at_point(
-    advisory: Advisory, traces: list[Trace], given: list[Sample]
+    advisory: Advisory, scenario: Scenario, traces: list[Trace], given: list[Sample]
 ) -> Iterator[tuple[list[Timeline], list[Sample]]]:
     """For each metric, its timelines and the samples that they give."""
-    scenario = next(each for each in advisory.scenarios if each.id == traces[0].scenario)
     variants = {variant.id: variant for variant in advisory.variants}
     metrics = list(dict.fromkeys(trace.metric for trace in traces))
     gauges = candidates(metrics, Kind.THROUGHPUT, advisory.sizing_metric)
