@@ -217,3 +217,21 @@ def test_a_suite_in_whole_numbers_is_sized_as_it_is_rated(findings_of):
     findings = findings_of(long_csv(*rows, setting="scenario"), MAX)
     assert findings.worsens and findings.worst_cost.adds
     assert findings.worst_cost.ratio == pytest.approx(1.25)
+
+
+@pytest.mark.parametrize(
+    ("metric", "rises", "floor", "severity"),
+    [
+        (ELAPSED, [2], 0, "none"),
+        (ELAPSED, [20], 0, "high"),
+        (ELAPSED, [2] * 10, 0, "high"),
+        (P99, [2], 0, "high"),
+        (P99, [2], 0.01, "none"),
+        (P99, [20], 0.01, "high"),
+    ],
+)
+def test_a_rise_from_zero_beside_a_suite_counts_unless_it_is_slight(metric, rises, floor, severity):
+    rows = [(n, metric, [100], [100 + n % 3 / 10]) for n in range(8)]
+    rows += [(f"z{n}", metric, [0], [rise]) for n, rise in enumerate(rises)]
+    findings = simulated(rows, floor=floor)
+    assert findings.severity == severity and len(findings.overall[0].points) == 8

@@ -15,6 +15,7 @@ from perfadvisory.analysis.sweeps import unswept
 from perfadvisory.analysis.testing import ends
 from perfadvisory.findings import Comparison, Overall, Role
 from perfadvisory.model import Advisory, Kind, Sample, Variant
+from perfadvisory.ordering import grouped
 
 STANDOUT_PCT = 10
 # Factors by which a point is worse. One standout counts from the first, and a share of all from the second.
@@ -31,6 +32,10 @@ class Draft(NamedTuple):
     void: bool  # drift or errors void its claim
 
 
+def _suite_of(point: Comparison) -> tuple[object, ...]:
+    return point.variant.id, point.metric.name, suites.conditions(point.scenario)
+
+
 def find_suites(comparisons: Iterable[Comparison]) -> list[list[int]]:
     """The positions of each suite's points. Errors, stalls, zeros and bounds are judged alone."""
     found = defaultdict(list)
@@ -39,7 +44,7 @@ def find_suites(comparisons: Iterable[Comparison]) -> list[list[int]]:
         alone = metric.kind.counts_errors or metric.kind.in_points or metric.extreme
         exact = each.baseline.mean and each.candidate.mean and each.baseline.mark in ("", "~")
         if each.verdict and exact and each.candidate.mark in ("", "~") and not alone:
-            found[each.variant.id, metric.name, suites.conditions(each.scenario)].append(index)
+            found[_suite_of(each)].append(index)
     return [points for points in found.values() if len(points) >= suites.LEAST_POINTS]
 
 
@@ -56,6 +61,11 @@ def summed_up(
     p_values = [max(each.across_p * families, each.figure.p) for suite in drafts for each in suite]
     corrections = iter(verdicts.correct(p_values))
     points, figures = list(comparisons), []
+    from_zero = grouped(
+        (_suite_of(each), index)
+        for index, each in enumerate(comparisons)
+        if not each.baseline.mean and each.direction == "worse" and each.candidate.mark != ">"
+    )
     for indices, suite in zip(found, drafts, strict=True):
         judged = [_judge(each, next(corrections), advisory.threshold) for each in suite]
         claimed = (figure for figure in judged if figure.worse or figure.better)
@@ -68,6 +78,10 @@ def summed_up(
         }
         for index in indices:
             points[index] = cast[id(points[index])]
+        zeros = from_zero[_suite_of(judged[0].points[0])]
+        if _slight(advisory, judged[0], [comparisons[index] for index in zeros]):
+            for index in zeros:
+                points[index] = points[index]._replace(role="summed")
         figures += [
             each._replace(
                 points=tuple(cast[id(point)] for point in each.points),
@@ -206,6 +220,22 @@ def _roles(advisory: Advisory, whole: Overall) -> Iterator[Role]:
             yield "provisional"
         else:
             yield "summed"
+
+
+def _slight(advisory: Advisory, whole: Overall, zeros: Sequence[Comparison]) -> bool:
+    """Whether times that were written as 0 rose by too little to count beside their suite.
+
+    They are in no figure, so it is their sum that must be small against the suite's total time.
+    """
+    total = math.fsum(_seconds(point, point.baseline.mean) for point in whole.points)
+    added = math.fsum(_seconds(point, point.difference) for point in zeros)
+    if whole.metric.kind is Kind.ELAPSED and not reaches(added / total, advisory.threshold / 100):
+        return True
+    return all(
+        each.verdict != "regression"
+        and each.difference < (LARGE_TOGETHER - 1) * _floor(advisory, each.baseline)
+        for each in zeros
+    )
 
 
 def _beyond_doubt(advisory: Advisory, whole: Overall) -> set[int]:
