@@ -3,7 +3,7 @@
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from perfadvisory.faults import Fault, Faults, InputError
 from perfadvisory.model import Hardware
 from perfadvisory.site import fingerprints
-from perfadvisory.site.output import Output
+from perfadvisory.site.output import Output, Progress
 from perfadvisory.site.settings import Settings
 from perfadvisory.site.written import Record, Written, placed, write
 from perfadvisory.store.locations import ADVISORIES, SETTINGS_FILE
@@ -19,12 +19,7 @@ from perfadvisory.store.locations import ADVISORIES, SETTINGS_FILE
 if TYPE_CHECKING:
     from perfadvisory.site.bundle import Summary
 
-Progress = Callable[[str, int, int], None]
 WORTH_A_POOL = 12
-
-
-def quiet(stage: str, done: int, total: int) -> None:
-    """Progress that nobody watches."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,19 +1,12 @@
 """A build from start to finish: generate, run Hugo, and replace public/."""
 
-import os
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
 from perfadvisory.faults import Faults
 from perfadvisory.files import WORK
-from perfadvisory.site import hugo, theme
-from perfadvisory.site.advisories import Progress, quiet
-from perfadvisory.site.generate import locked, write_files, write_pages
-from perfadvisory.site.public import MANIFEST, Stage
-from perfadvisory.site.references import check_rendered, predates_references
-from perfadvisory.site.settings import THEME, Settings, read_settings
-from perfadvisory.site.written import Written
+from perfadvisory.site.output import Progress, quiet
+from perfadvisory.site.settings import THEME, Settings, start_reading
 
 PAGES_LIMIT = 10**9  # GitHub Pages holds 1 GB
 
@@ -41,28 +34,27 @@ def build(
     progress: Progress = quiet,
 ) -> Built:
     """Publish the site in public/, or raise and leave the last good one."""
-    settings = read_settings(root, base_url, png=png, drafts=drafts)
+    reading = start_reading(root, base_url, png=png, drafts=drafts)
+    # These load while Hugo resolves the settings.
+    from perfadvisory.site.generate import write_files, write_pages
+    from perfadvisory.site.public import MANIFEST, Stage
+    from perfadvisory.site.references import check_rendered, predates_references
+    from perfadvisory.site.rendering import Rendering
+    from perfadvisory.site.written import Written
+
+    settings = reading()
     written, public, faults = Written(root), root / settings.hugo["publishdir"], Faults()
-    with locked(root):
+    with written.during_pass(settings):
         summaries = write_pages(settings, written, progress)
-        # The Hugo of a killed build may still be writing, so each build gives its own a new folder.
-        shutil.rmtree(work := root / WORK / "rendered", ignore_errors=True)
-        rendered = work.resolve() / str(os.getpid())
-        options = [
-            *theme.options(settings),
-            "--destination",
-            str(rendered),
-            "--noBuildLock",
-        ]
-        options += ["--baseURL", settings.site.base_url] if base_url else []
-        options += ["--buildDrafts"] if drafts else []
-        with hugo.start(root, *options) as rendering:
+        rendering = Rendering(settings, written, summaries)
+        options = ["--baseURL", settings.site.base_url] if base_url else []
+        with rendering.running(*options, *(["--buildDrafts"] if drafts else [])):
             write_files(settings, written, summaries)
             stage = Stage(public, root / WORK / "next")
             for folder in settings.published:
                 stage.add(root / folder, written.stamps(folder))
-            log = hugo.finish(rendering, root, settings.file)
-        stage.take(rendered)
+        stage.add(root / rendering.kept, written.stamps(rendering.kept))
+        stage.take(rendering.rest)
         if not predates_references(root):
             linkings = {summary["id"]: summary["linking"] for summary in summaries}
             check_rendered(settings, linkings, stage.stamps, faults)
@@ -73,5 +65,5 @@ def build(
         stage.publish()
     warnings = sum(summary["warnings"] for summary in summaries)
     return Built(
-        settings, len(summaries), warnings, hugo.warnings(log), stage.size(), stage.size("advisories/")
+        settings, len(summaries), warnings, rendering.warnings, stage.size(), stage.size("advisories/")
     )

@@ -4,8 +4,9 @@ import hashlib
 import os
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache
+from operator import attrgetter
 from pathlib import Path
 
 import orjson
@@ -28,18 +29,22 @@ def digest(*parts: bytes | str) -> str:
 
 def walk(
     folder: Path | str, prefix: str = "", *, empty_folders: bool = False
-) -> Iterator[tuple[str, os.DirEntry[str]]]:
+) -> list[tuple[str, os.DirEntry[str]]]:
     """Everything but folders under `folder`, by relative path, in a fixed order. No link is followed."""
     try:
-        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+        entries = sorted(os.scandir(folder), key=attrgetter("name"))
     except (FileNotFoundError, NotADirectoryError):
-        return
+        return []
+    found = []
     for entry in entries:
-        if entry.is_dir(follow_symlinks=False):
-            inside = list(walk(entry.path, f"{prefix}{entry.name}/", empty_folders=empty_folders))
-            yield from [(prefix + entry.name, entry)] if empty_folders and not inside else inside
-        else:
-            yield prefix + entry.name, entry
+        path = prefix + entry.name
+        if not entry.is_dir(follow_symlinks=False):
+            found.append((path, entry))
+        elif inside := walk(entry.path, f"{path}/", empty_folders=empty_folders):
+            found += inside
+        elif empty_folders:
+            found.append((path, entry))
+    return found
 
 
 def contents(folder: Path) -> dict[str, bytes]:
@@ -58,7 +63,7 @@ def advisory(path: Path, named: Mapping[str, str]) -> str:
     """An advisory's files, and each entry of `named` whose key its settings may mention."""
     parts: list[bytes | str] = [path.name]
     words: set[str] = set()
-    files = walk(path) if path.is_dir() else (("", e) for e in os.scandir(path.parent) if e.name == path.name)
+    files = walk(path) if path.is_dir() else [("", e) for e in os.scandir(path.parent) if e.name == path.name]
     for name, entry in files:
         size = entry.stat(follow_symlinks=False).st_size
         # The reader refuses these, so they need only differ from any file that it accepts.

@@ -1,20 +1,15 @@
 """From data/ to what Hugo reads: pages in content/, and the module in .perfadvisory/."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
-
-from filelock import FileLock
 
 from perfadvisory.bundled import BUNDLED, installed
 from perfadvisory.faults import Faults
-from perfadvisory.files import WORK
 from perfadvisory.site import manual, spanning, theme
-from perfadvisory.site.advisories import Progress, quiet, write_advisories
+from perfadvisory.site.advisories import write_advisories
 from perfadvisory.site.fingerprints import contents, digest
-from perfadvisory.site.output import Output
+from perfadvisory.site.output import Output, Progress, quiet
 from perfadvisory.site.references import check_references, predates_references
 from perfadvisory.site.search import search_index
 from perfadvisory.site.settings import THEME, Settings
@@ -25,19 +20,12 @@ if TYPE_CHECKING:
     from perfadvisory.site.bundle import Summary
 
 
-@contextmanager
-def locked(root: Path) -> Iterator[None]:
-    """A second build waits here for the first."""
-    with FileLock(root / WORK / "build.lock"):
-        yield
-
-
 def generate(
     settings: Settings, written: Written | None = None, progress: Progress = quiet
 ) -> list["Summary"]:
     """Write all that plain Hugo needs. Raises InputError with every fault in data/."""
     written = written or Written(settings.root)
-    with locked(settings.root):
+    with written.during_pass(settings):
         summaries = write_pages(settings, written, progress)
         write_files(settings, written, summaries)
     return summaries
@@ -46,8 +34,6 @@ def generate(
 def write_pages(settings: Settings, written: Written, progress: Progress) -> list["Summary"]:
     """The first half: all that Hugo needs to render, with the advisories' own files."""
     faults, site = Faults(), settings.site
-    written.begin(settings, faults)
-    faults.raise_any()
     for folder in ("pages/content", "files", "drafts"):  # Hugo's server watches only what it finds
         (settings.root / settings.folder / folder).mkdir(parents=True, exist_ok=True)
     module = {f"{settings.folder}/{path}": content for path, content in theme.module(settings).items()}
@@ -71,9 +57,7 @@ def write_pages(settings: Settings, written: Written, progress: Progress) -> lis
     if guide := _manual(settings):
         rows = spanning.rows(summaries, "predictions")[: manual.MOST_PREDICTIONS]
         written.make("manual", [guide, rows], lambda: placed(settings, manual.manual(guide, rows)))
-    if faults:
-        written.save()
-        faults.raise_any()
+    faults.raise_any()
     written.sweep(settings.mounted("content")[0], f"{settings.folder}/pages/")
     written.check_room(faults)
     faults.raise_any()
@@ -96,7 +80,6 @@ def write_files(settings: Settings, written: Written, summaries: Sequence["Summa
     guide = {address: (title, [text]) for address, (title, text) in _manual(settings).items()}
     written.make("search", [words, guide], lambda: published(search_index(words, guide)))
     written.sweep("")
-    written.save()
 
 
 def _manual(settings: Settings) -> dict[str, tuple[str, str]]:

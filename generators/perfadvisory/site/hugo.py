@@ -10,12 +10,14 @@ from pathlib import Path
 from perfadvisory.faults import Fault, InputError, Place
 
 
-def start(root: Path, *arguments: str) -> "subprocess.Popen[str]":
+def start(root: Path, *arguments: str, advisories: int = 0) -> "subprocess.Popen[str]":
+    # Go lets its heap grow by this many percent between collections. A small site has memory to spare.
+    growth = max(50, 400 - advisories // 6)
     # -P keeps the site's own folder off Python's path.
     return subprocess.Popen(
         [sys.executable, "-P", "-m", "hugo", *arguments],
         cwd=root,
-        env={"GOGC": "300"} | os.environ,  # a short run gains more from fewer collections than it costs
+        env={"GOGC": str(growth)} | os.environ,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",

@@ -1,5 +1,6 @@
 """What one part of the site comes to, and the pages that Hugo reads."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import orjson
@@ -8,6 +9,11 @@ import orjson
 MARKER = b'{\n"generated": "by perfadvisory from data/; edits here are lost",\n'
 # Pages under these addresses are written to the site's content/, and all others to the theme's.
 SECTIONS = ("advisories/", "databases/", "hardware/", "topics/", "matrix/")
+Progress = Callable[[str, int, int], None]
+
+
+def quiet(stage: str, done: int, total: int) -> None:
+    """Progress that nobody watches."""
 
 
 @dataclass(slots=True)

@@ -9,8 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from perfadvisory.faults import Faults, Place
+from perfadvisory.files import write_all
 from perfadvisory.site.fingerprints import walk
-from perfadvisory.site.written import stamp
+from perfadvisory.site.written import stamps
 
 # The list of what we wrote. It travels with the site, so that losing .perfadvisory/ loses nothing.
 MANIFEST = ".perfadvisory-files"
@@ -23,13 +24,13 @@ class Stage:
     def __init__(self, public: Path, folder: Path) -> None:
         self.public, self.folder = public.resolve(), folder
         self.stamps: dict[str, str] = {}  # of the next site's files
-        self._left = _stamps(folder)
+        self._left = stamps(folder, empty_folders=True)
         self._made: set[str] = set()
 
-    def add(self, source: Path, stamps: Mapping[str, str]) -> None:
-        """Copy these files from a folder."""
-        self.stamps.update(stamps)
-        for path, expected in stamps.items():
+    def add(self, source: Path, files: Mapping[str, str]) -> None:
+        """Copy some files from a folder, given their stamps."""
+        self.stamps.update(files)
+        for path, expected in files.items():
             if self._left.get(path) == expected:
                 del self._left[path]
             else:
@@ -37,7 +38,7 @@ class Stage:
 
     def take(self, source: Path) -> None:
         """Move a folder's files in, over any that were added. That completes the site."""
-        for path, found in _stamps(source).items():
+        for path, found in stamps(source).items():
             self.stamps[path] = found
             os.replace(f"{source}/{path}", self._room(path))  # noqa: PTH105
         _remove(self.folder, set(self._left))
@@ -75,7 +76,7 @@ class Stage:
 
     def _update(self, ours: set[str]) -> None:
         """Copy all that changed beside its place, and only then rename each, with the pages last."""
-        found = _stamps(self.public)
+        found = stamps(self.public, empty_folders=True)
         changed = [path for path, expected in self.stamps.items() if found.get(path) != expected]
         changed = [*sorted(changed, key=lambda path: path.endswith(".html")), MANIFEST]
         try:
@@ -99,12 +100,6 @@ class Stage:
         return f"{self.folder}/{path}"
 
 
-def _stamps(folder: Path) -> dict[str, str]:
-    return {
-        path: stamp(entry.stat(follow_symlinks=False)) for path, entry in walk(folder, empty_folders=True)
-    }
-
-
 def _remove(folder: Path, paths: set[str]) -> None:
     """These files and empty folders, and each folder that they leave empty."""
     for path in paths:
@@ -118,8 +113,8 @@ def _remove(folder: Path, paths: set[str]) -> None:
 
 def _copy(source: str, target: str) -> None:
     """With its time, by which the next build knows it."""
-    with open(source, "rb", 0) as original, open(target, "wb") as copy:  # noqa: PTH123
-        copy.write(original.read())
+    with open(source, "rb", 0) as original, open(target, "wb", 0) as copy:  # noqa: PTH123
+        write_all(copy, original.read())
         time = os.fstat(original.fileno()).st_mtime_ns
     os.utime(target, ns=(time, time))
 

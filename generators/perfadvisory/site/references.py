@@ -118,14 +118,8 @@ def check_references(
 
 def _written_sections(settings: Settings, folders: Sequence[Path]) -> set[str] | None:
     """How the address of one of the site's own pages can start. None if only Hugo can tell."""
-    config, module = settings.hugo, settings.hugo["module"]
-    if (
-        settings.module != THEME
-        or module.get("imports", ())[1:]
-        or any("/" in mount["target"] for mount in module["mounts"])
-        or config.get("permalinks")
-        or len(config.get("languages", ())) > 1
-    ):
+    config = settings.hugo
+    if not settings.standalone or config.get("permalinks"):
         return None
     names = {"", "page", *config.get("taxonomies", {}).values()}
     for path, entry in (each for folder in folders for each in walk(folder)):

@@ -17,9 +17,9 @@ import watchfiles
 from perfadvisory import files
 from perfadvisory.faults import InputError
 from perfadvisory.site import hugo, theme
-from perfadvisory.site.advisories import Progress
 from perfadvisory.site.fingerprints import contents
 from perfadvisory.site.generate import generate
+from perfadvisory.site.output import Progress
 from perfadvisory.site.settings import Settings, config_file, read_settings
 from perfadvisory.site.written import Written
 from perfadvisory.store.locations import DATA

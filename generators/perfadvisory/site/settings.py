@@ -1,6 +1,7 @@
 """A site's settings as Hugo resolves them, with ours under [params.advisories]."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -47,6 +48,17 @@ class Settings:
         """The module's folders of files that are published as they are."""
         return f"{self.folder}/files/", f"{self.folder}/drafts/"
 
+    @property
+    def standalone(self) -> bool:
+        """Whether ours is the only module, in one language, with each folder mounted in the usual place."""
+        module = self.hugo["module"]
+        return (
+            self.module == THEME
+            and len(module.get("imports", ())) < 2
+            and len(self.hugo.get("languages", ())) < 2
+            and not any("/" in mount["target"] for mount in module["mounts"])
+        )
+
     def mounted(self, target: str) -> list[str]:
         """The site's own folders of one kind, such as "static"."""
         return _mounted(self.hugo, target)
@@ -82,10 +94,20 @@ def site_file(root: Path) -> Path:
 def read_settings(
     root: Path, base_url: str | None = None, *, png: bool = True, drafts: bool = False
 ) -> Settings:
-    file, faults = site_file(root), Faults()
+    return start_reading(root, base_url, png=png, drafts=drafts)()
+
+
+def start_reading(root: Path, base_url: str | None, *, png: bool, drafts: bool) -> Callable[[], Settings]:
+    """Ask Hugo, and return what waits for its answer."""
+    file = site_file(root)
     for module in (THEME, COMPONENT):  # Hugo reads no settings that name a missing module
         (root / WORK / module).mkdir(parents=True, exist_ok=True)
-    log = hugo.finish(hugo.start(root, "config", "--format", "json"), root, file)
+    process = hugo.start(root, "config", "--format", "json")
+    return lambda: _settings(root, file, hugo.finish(process, root, file), base_url, png, drafts)
+
+
+def _settings(root: Path, file: Path, log: str, base_url: str | None, png: bool, drafts: bool) -> Settings:
+    faults = Faults()
     config = orjson.loads(re.search(r"^\{$.*^\}$", log, re.M | re.S)[0])  # type: ignore[index]
 
     def refuse(key: str, found: str, remedy: str) -> None:

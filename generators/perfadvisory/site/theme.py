@@ -7,6 +7,7 @@ files/, drafts/      published as they are
 
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 import orjson
@@ -47,17 +48,22 @@ def module(settings: Settings) -> dict[str, bytes]:
     } | {f"pages/layouts/{path}": text for path, text in layouts if alone or not _FRAME.fullmatch(path)}
 
 
-def options(settings: Settings) -> list[str]:
+def options(settings: Settings, further: Sequence[str] = ()) -> list[str]:
     """What Hugo needs on its command line to use the module, whether or not the site's settings name it.
 
+    `further` names more files of settings, from the site's root.
     Hugo is slow to copy some fifty files for each advisory, so `build` and `serve` place those themselves.
     """
     root, config = settings.root, settings.hugo
     ours = Path(os.path.relpath(root / settings.folder, root / config["themesdir"])).as_posix()
     used = f"{ours}/pages"
     themes = config.get("theme", [])
+    own = str(settings.file.relative_to(root))
     if settings.imported:
-        return ["--theme", ",".join(used if each == ours else each for each in themes)] if themes else []
+        named = ["--config", ",".join([own, *further])] if further else []
+        return named + (
+            ["--theme", ",".join(used if each == ours else each for each in themes)] if themes else []
+        )
     mounts = [
         mount | {"files": ["! advisories/**", "! hardware/**"]} if mount["source"] == "data" else mount
         for mount in config["module"]["mounts"]
@@ -74,5 +80,9 @@ def options(settings: Settings) -> list[str]:
     path = root / files.WORK / "added.json"
     if not path.is_file() or path.read_bytes() != added:
         files.replace(path, added)
-    own = settings.file.relative_to(root)
-    return ["--config", f"{own},{path.relative_to(root)}", "--theme", ",".join([*themes, used])]
+    return [
+        "--config",
+        ",".join([own, str(path.relative_to(root)), *further]),
+        "--theme",
+        ",".join([*themes, used]),
+    ]

@@ -1,13 +1,14 @@
 """What `generate` has written: for each part of the site, its fingerprint and its files."""
 
 import os
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypedDict
 
 import orjson
+from filelock import FileLock
 
 from perfadvisory import files
 from perfadvisory.faults import Faults, Place
@@ -26,6 +27,11 @@ def stamp(status: os.stat_result) -> str:
     return f"{status.st_size} {status.st_mtime_ns}"
 
 
+def stamps(folder: Path, prefix: str = "", *, empty_folders: bool = False) -> dict[str, str]:
+    found = walk(folder, prefix, empty_folders=empty_folders)
+    return {path: stamp(entry.stat(follow_symlinks=False)) for path, entry in found}
+
+
 def placed(settings: Settings, output: Output) -> dict[str, bytes]:
     """Its pages and files, by their paths from the site's root."""
     content, folder = settings.mounted("content")[0], settings.folder
@@ -39,22 +45,25 @@ def placed(settings: Settings, output: Output) -> dict[str, bytes]:
 
 def write(root: Path, contents: Mapping[str, bytes]) -> dict[str, str]:
     """Write those that differ, so that Hugo's server sees no more than changed. Returns their stamps."""
-    for folder in {path.rpartition("/")[0] for path in contents}:
+    for folder in sorted({path.rpartition("/")[0] for path in contents}):
         (root / folder).mkdir(parents=True, exist_ok=True)
-    stamps = {}
-    for path, content in contents.items():
-        # In place and never empty, since Hugo's server takes a renamed page for a new one.
-        with open(os.open(f"{root}/{path}", os.O_RDWR | os.O_CREAT, 0o666), "r+b") as file:  # noqa: PTH123
-            if file.read() != content:
+    return {path: _write(f"{root}/{path}", content) for path, content in contents.items()}
+
+
+def _write(path: str, content: bytes) -> str:
+    # In place and never empty, since Hugo's server takes a renamed page for a new one.
+    with open(os.open(path, os.O_RDWR | os.O_CREAT, 0o666), "r+b", 0) as file:  # noqa: PTH123
+        if (old := file.read(len(content) + 1)) != content:
+            if old:
                 file.seek(0)
-                file.write(content)
+            files.write_all(file, content)
+            if len(old) > len(content):
                 file.truncate()
-            stamps[path] = stamp(os.fstat(file.fileno()))
-    return stamps
+        return stamp(os.fstat(file.fileno()))
 
 
 class Written:
-    """A part whose files were touched since is simply made again. The caller holds the site's lock."""
+    """A part whose files were touched since is simply made again."""
 
     def __init__(self, root: Path) -> None:
         self.root, self._file = root, root / files.WORK / "written.json"
@@ -64,18 +73,26 @@ class Written:
         self._saved: object = None
         self._shared = self._content = ""
 
-    def begin(self, settings: Settings, faults: Faults) -> None:
-        """Start a pass. The disk is read again unless the last pass was this object's own."""
+    @contextmanager
+    def during_pass(self, settings: Settings) -> Iterator[None]:
+        """A second pass waits for the first. What one has made is remembered, even if it then fails."""
+        with FileLock(self.root / files.WORK / "build.lock"):
+            self._begin(settings)
+            try:
+                yield
+            finally:
+                self.save()
+
+    def _begin(self, settings: Settings) -> None:
+        """The disk is read again unless the last pass was this object's own."""
         self._used, self._content = {}, settings.mounted("content")[0]
         self._shared = digest(
             program(), repr(replace(settings.site, drafts=False)), self._content, settings.folder
         )
         if self._file.exists() and self._saved == (self._shared, stamp(self._file.stat())):
             return
-        found = {
-            path: stamp(e.stat()) for path, e in walk(self.root / settings.folder, f"{settings.folder}/")
-        }
-        self._records = {}
+        found = stamps(self.root / settings.folder, f"{settings.folder}/")
+        self._records, faults = {}, Faults()
         for section in SECTIONS:
             for path, entry in walk(self.root / self._content / section, f"{self._content}/{section}"):
                 if entry.name == "_index.md":
@@ -85,6 +102,7 @@ class Written:
                         found[path] = stamp(entry.stat())
                     else:  # git ignores it, so it would never be deployed
                         _refuse(entry.path, faults)
+        faults.raise_any()
         with suppress(OSError):
             checksum, _, content = self._file.read_bytes().partition(b"\n")
             saved = orjson.loads(content) if checksum.decode("latin-1") == digest(program(), content) else {}

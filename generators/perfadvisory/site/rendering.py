@@ -1,0 +1,104 @@
+"""Having Hugo render the site, but for the parts that cannot have changed since it last did.
+
+A part is all that stands under one address, such as an advisory's or a database's. Only our own layouts are
+known to show nothing from outside a part, so a site with others is always rendered whole.
+"""
+
+import os
+import re
+import shutil
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date
+from typing import TYPE_CHECKING
+
+import orjson
+
+from perfadvisory import addresses, files
+from perfadvisory.site import hugo, theme
+from perfadvisory.site.fingerprints import digest
+from perfadvisory.site.settings import Settings
+from perfadvisory.site.written import Record, Written, stamps
+
+if TYPE_CHECKING:
+    from perfadvisory.site.bundle import Summary
+
+_PART = re.compile(r"(advisories|databases|hardware|topics)/[^/]+/|docs/")
+
+
+class Rendering:
+    """One run of Hugo. Afterwards every part is in `kept`, and the rest of what it wrote is in `rest`."""
+
+    def __init__(self, settings: Settings, written: Written, summaries: Sequence["Summary"]) -> None:
+        self.settings, self.written = settings, written
+        self.kept = f"{settings.folder}/rendered/"
+        # The Hugo of a killed build may still be writing, so each build gives its own a new folder.
+        self.rest = settings.root.resolve() / files.WORK / "rendering" / str(os.getpid())
+        self.warnings: list[str] = []
+        self._advisories = len(summaries)
+        self._parts = _fingerprints(settings, written, summaries)
+        self._same = [part for part, each in self._parts.items() if written.keep(f"rendered/{part}", each)]
+
+    @contextmanager
+    def running(self, *options: str) -> Iterator[None]:
+        """Hugo works while the block does. Raises InputError with its complaints."""
+        root, segments = self.settings.root, f"{files.WORK}/segments.json"
+        shutil.rmtree(self.rest.parent, ignore_errors=True)
+        if self._same:
+            skipped = ",".join(f"/{part[:-1]},/{part}**" for part in self._same)
+            changed = {"changed": {"includes": [{"path": f"! {{{skipped}}}"}]}}
+            files.replace(root / segments, orjson.dumps({"segments": changed, "renderSegments": [*changed]}))
+        module = theme.options(self.settings, [segments] if self._same else [])
+        options = (*module, "--destination", str(self.rest), "--noBuildLock", *options)
+        with hugo.start(root, *options, advisories=self._advisories) as process:
+            yield
+            self.warnings = hugo.warnings(hugo.finish(process, root, self.settings.file))
+        for part in self._parts.keys() - self._same:
+            if (self.rest / part).is_dir():
+                self._keep(part)
+
+    def _keep(self, part: str) -> None:
+        folder = self.settings.root / self.kept / part
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        (self.rest / part).rename(folder)
+        found = stamps(folder, self.kept + part)
+        self.written.add(f"rendered/{part}", Record(fingerprint=self._parts[part], stamps=found, told=None))
+
+
+def _fingerprints(settings: Settings, written: Written, summaries: Sequence["Summary"]) -> dict[str, str]:
+    """Of all that each part is rendered from: its pages, its advisories', and the site's own files."""
+    root, module = settings.root, written.stamps(f"{settings.folder}/pages/")
+    pages = written.stamps(f"{settings.mounted('content')[0]}/")
+    own = [
+        (path, found)
+        for folder in (*settings.mounted("content"), *settings.mounted("static"))
+        for path, found in stamps(root / folder).items()
+        if pages.get(path) != found
+    ]
+    if (
+        not settings.standalone
+        or settings.hugo.get("rendersegments")
+        or any(stamps(root / folder) for folder in settings.mounted("layouts"))
+        or any(path.endswith(".gotmpl") for path, _ in own)
+    ):
+        return {}
+    shown = defaultdict(list)
+    for path, found in (
+        pages | {path.removeprefix("content/"): each for path, each in module.items()}
+    ).items():
+        if part := _PART.match(path):
+            shown[part[0]].append(f"{path} {found}")
+    for summary in summaries:
+        page = f"{addresses.advisory_address(summary['id'])}_index.md"
+        for term in (
+            *map(addresses.database_address, filter(None, [summary["database"]])),
+            *map(addresses.hardware_address, summary["machines"]),
+            *map(addresses.topic_address, summary["topics"]),
+        ):
+            shown[term].append(f"{page} {pages[page]}")
+    # A written page can show any advisory. With today's date, one that was scheduled joins the menu.
+    mixed = {part[0] for path, _ in own if (part := _PART.match(path.lower()))}
+    frame = digest(orjson.dumps([settings.hugo, settings.site, own, date.today()]))
+    return {part: written.fingerprint(frame, *each) for part, each in shown.items() if part not in mixed}
