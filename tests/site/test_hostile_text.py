@@ -74,7 +74,7 @@ def test_no_page_runs_loads_or_formats_it(hostile, browser):
     page.on("request", lambda request: requests.append(request.url))
     page.route(lambda address: not address.startswith(url), lambda route: route.abort())
     pages = [p.parent.relative_to(root / "public").as_posix() for p in root.glob("public/**/index.html")]
-    for address in [each for each in pages if not re.search("^docs|/v1|/page/1", each)]:
+    for address in [each for each in pages if not re.search("^docs|/v1", each)]:
         page.goto(f"{url}{address}/")
         assert page.evaluate("window.hit") is None
         assert (

@@ -69,7 +69,7 @@ def test_a_cached_build_equals_a_clean_one_after_any_edits(site, tmp_path):
         lambda: run("withdraw", pick().name, "-m", word(), cwd=site),
         lambda: write(site, {"config.toml": CONFIG.format(word())}),
         lambda: write(site, {"data/hardware/box.toml": f'name = "{word()}"'}),
-        lambda: write(site, {"layouts/_partials/footer.html": f"{word()} {{{{ len site.RegularPages }}}}"}),
+        lambda: write(site, advisory(pick().name, rng.randint(40, 90), word())),
         lambda: write(site, {f"content/posts/{word()}.md": f"---\ntitle: {word()}\n---\n"}),
         lambda: write(site, {"static/css/base.css": word()}),
     ]
@@ -78,6 +78,38 @@ def test_a_cached_build_equals_a_clean_one_after_any_edits(site, tmp_path):
         edit()
         assert differing(tree(publish(site)), clean_build(site, tmp_path / "clean")) == []
         assert tree(site / "content") == tree(tmp_path / "clean/content")
+
+
+def test_an_edit_renders_only_the_parts_that_show_it(site):
+    write(site, advisory("c", database="Other"))
+    pages = ("advisories/a", "databases/db", "hardware/box", "advisories/b", "databases/other", "docs")
+
+    def times():
+        public = publish(site)
+        return [(public / page / "index.html").stat().st_mtime_ns for page in pages]
+
+    before = times()
+    write(site, advisory("a", 80))
+    assert [old != new for old, new in zip(before, times(), strict=True)] == [True] * 3 + [False] * 3
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        {"content/databases/other/why.md": '---\ntitle: Why\n---\n{{< chart advisory="a" name="runs" >}}'},
+        {"layouts/_partials/footer.html": '{{ (site.GetPage "/advisories/a").Description }}'},
+    ],
+)
+def test_a_site_may_show_an_advisory_anywhere(site, tmp_path, own):
+    publish(write(site, advisory("c", database="Other") | own))
+    write(site, advisory("a", 80))
+    assert differing(tree(publish(site)), clean_build(site, tmp_path / "clean")) == []
+
+
+def test_a_post_joins_the_menu_of_unchanged_pages(site):
+    publish(site)
+    write(site, {"content/about.md": "---\ntitle: About us\nmenus: main\n---\n"})
+    assert "About us" in (publish(site) / "advisories/b/index.html").read_text()
 
 
 def test_clean_builds_are_equal_whatever_the_locale_time_zone_or_folder(shipped_root, tmp_path):

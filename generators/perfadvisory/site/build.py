@@ -62,6 +62,7 @@ def build(
         if settings.module == THEME and not any((public / name).exists() for name in (MANIFEST, "schemas")):
             stage.check_overwritten(faults)
         faults.raise_any()
+        written.save()  # nothing may fail after the swap
         stage.publish()
     warnings = sum(summary["warnings"] for summary in summaries)
     return Built(

@@ -69,6 +69,7 @@ class Written:
         self.root, self._file = root, root / files.WORK / "written.json"
         self._records: dict[str, Record] = {}
         self._used: dict[str, Record] = {}
+        self._stored: dict[str, Record] = {}
         self._known: set[str] = set()
         self._saved: object = None
         self._shared = self._content = ""
@@ -92,7 +93,7 @@ class Written:
         if self._file.exists() and self._saved == (self._shared, stamp(self._file.stat())):
             return
         found = stamps(self.root / settings.folder, f"{settings.folder}/")
-        self._records, faults = {}, Faults()
+        self._records, self._saved, faults = {}, None, Faults()
         for section in SECTIONS:
             for path, entry in walk(self.root / self._content / section, f"{self._content}/{section}"):
                 if entry.name == "_index.md":
@@ -154,7 +155,9 @@ class Written:
                 _refuse(entry.path, faults)
 
     def save(self) -> None:
-        content = orjson.dumps(self._records)
+        if self._records == self._stored and self._saved:
+            return
+        content, self._stored = orjson.dumps(self._records), dict(self._records)
         files.replace(self._file, digest(program(), content).encode() + b"\n" + content)
         self._saved = self._shared, stamp(self._file.stat())
 
