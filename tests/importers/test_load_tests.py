@@ -166,3 +166,133 @@ def test_both_json_files_of_one_k6_run_are_one_run(log, tmp_path, do_import):
         text.replace('"count": 3000, "rate": 100.0', '"rate": 100.0, "count": 3000')
     )
     assert {row["run"] for row in do_import("a.json", "b.json", "--variant", "a").rows} == {"1"}
+
+
+def test_k6_rates_leave_out_the_time_of_its_setup(log, imported):
+    result = imported(log("k6-1-setup.txt"))
+    # 220 good requests in a scenario of 4 s. k6 prints 28.9/s, over 8 s.
+    assert float(*result.figures["http", "throughput"]) == pytest.approx(55, rel=0.02)
+    assert result.progress == {"iteration throughput": {6: 28, 7: 28, 8: 30}}
+    assert "4.0 s outside the scenario" in result.stderr
+
+
+def test_a_k6_test_that_its_script_aborted_is_refused_and_the_one_before_is_not(log, imported, why_refused):
+    text = log("k6.txt")
+    aborted = text.replace("100/s", "99.5/s") + 'level=error msg="test aborted: enough"\n'
+    assert "stopped early" in why_refused(aborted)
+    assert imported(text + aborted, "--skip-failed").figures["http", "throughput"] == ["97.5"]
+    assert "no k6 summary" in why_refused(text.partition("█")[0])
+
+
+def test_k6_iterations_that_threw_are_failures(log, imported):
+    thrown = 'level=error msg="Error: deadlock" scenario=steady source=stacktrace\n' * 20
+    text = log("k6.txt").replace("running", thrown + "running", 1)
+    assert "20 iterations ended early" in imported(text).stderr
+    result = imported(re.sub(".*(http_req|expected).*\n", "", text))
+    assert result.figures["iterations", "throughput"] == ["45"]
+    assert result.figures["iterations", "error rate"] == ["10"]
+    assert not result.progress
+
+
+def test_k6_with_other_statistics_in_seconds_keeps_their_precision(log, imported):
+    result = imported(re.sub("avg=.*", "med=0.00s p(99)=0.02s count=400", log("k6.txt")))
+    times = {row["metric"]: row["value"] + row["unit"] for row in result.rows if "latency" in row["metric"]}
+    assert times == {"latency p50": "<0.01s", "latency p99": "0.02s"}
+    assert ("http", "latency p95") in imported(re.sub(r'"avg": [\d.]+,', "", log("k6.json"))).figures
+
+
+def test_k6_json_is_read_from_the_console_and_in_its_machine_readable_form(log, imported, why_refused):
+    figures = imported(log("k6.json")).figures
+    assert imported(log("k6.txt").partition("running")[0] + log("k6.json") + "done\n").figures == figures
+    metrics = [
+        {"name": "http_reqs", "type": "counter", "values": {"count": 3000}},
+        {"name": "iterations", "type": "counter", "values": {"count": 1500}},
+        {"name": "http_req_failed", "type": "rate", "values": {"matches": 30, "rate": 0.01, "total": 3000}},
+        {"name": "http_req_duration", "type": "trend", "values": {"avg": 4.5, "p90": None, "p95": 9.25}},
+        {"name": "iteration_duration", "type": "trend", "values": {"avg": 10}},
+    ]
+    listed = imported(json.dumps({"config": {"duration": 30}, "results": {"metrics": metrics}})).figures
+    assert [listed["http", name] for name in ("throughput", "error rate", "latency p95")] == [
+        ["99"],
+        ["1"],
+        ["9.25"],
+    ]
+    assert "single samples" in why_refused("metric_name,timestamp,metric_value\nhttp_reqs,1714557600,1.0\n")
+
+
+def test_the_redirects_of_a_jmeter_sample_are_no_further_requests(log, imported):
+    text = log("jmeter-redirects.jtl")
+    result = imported(text)
+    assert result.figures == imported(re.sub(r".*,Home-\d,.*\n", "", text)).figures
+    assert "they count once" in result.stderr
+    assert imported(text.partition("\n")[2]).figures == result.figures
+    # Under a transaction, the numbered rows are the requests themselves.
+    assert ("requests", "visit 0 latency avg") in imported(text.replace(",Cart,", ",Visit-0,")).figures
+
+
+def test_a_jmeter_report_that_counts_redirects_twice_says_so(log, imported):
+    lines = log("jmeter-aggregate.csv").splitlines(keepends=True)
+    assert "redirects" not in imported("".join(lines)).stderr
+    lines.insert(2, lines[1].replace(",", "-0,", 1))
+    assert "redirects" in imported("".join(lines)).stderr
+
+
+def test_jmeter_samples_that_end_with_all_threads_running_may_be_cut_off(imported):
+    text = jtl(samples()).replace("bytes", "allThreads").replace(",1\n", ",4\n")
+    assert "may be cut off" in imported(text).stderr
+    assert not imported(text.removesuffix("4\n") + "1\n").stderr
+
+
+def test_jmeter_samples_that_cannot_be_read_are_refused_for_their_cause(why_refused):
+    text = jtl(samples())
+    assert "several samples" in why_refused(text.replace("bytes", "SampleCount").replace(",1\n", ",50\n"))
+    assert "timestamp_format=ms" in why_refused(re.sub(r"\d{13}", "05/01/24 10:00:00", text))
+    assert "no column success" in why_refused(text.replace("success", "other"))
+
+
+@pytest.mark.parametrize(
+    ("heading", "total"),
+    [
+        (
+            "Label,# 样本,平均值,中位数,90% 百分位,95% 百分位,99% 百分位,最小值,最大值,异常 %,吞吐量",
+            "总体",
+        ),
+        (
+            "Etiket,# Örnek,Ortalama,Ortalama,90% Line,95% Line,99% Line,En Az,En Çok,Hata %,Oranı,KB",
+            "TOPLAM",
+        ),
+    ],
+)
+def test_a_jmeter_report_reads_alike_in_other_languages(heading, total, log, imported):
+    text = log("jmeter-aggregate.csv")
+    translated = heading + text[text.index("\n") :].replace("TOTAL", total)
+    assert imported(translated).figures == imported(text).figures
+
+
+def test_a_second_jmeter_summariser_adds_no_intervals(log, imported):
+    text = log("jmeter.txt")
+    twice = imported(re.sub(r"summary( [+=].*\n)", r"\g<0>Generate Summary Results\1", text))
+    assert (twice.figures, twice.progress) == (imported(text).figures, imported(text).progress)
+
+
+def test_a_locust_history_counts_from_its_last_reset(log, imported, why_refused):
+    text = log("locust-reset-history.csv")
+    result = imported(text)
+    # The count was reset from 96, and had reached 100 by the next row. Locust's own total is 90.6.
+    assert float(*result.figures[THROUGHPUT]) == pytest.approx(90.6, rel=0.02)
+    assert list(result.progress["throughput"].values()) == [92, 93, 87, 88, 88]
+    assert "several runs" in why_refused(re.sub(r"(?m)^(\d+),4,", r"\1,0,", text))
+
+
+def test_locust_tables_from_before_a_reset_are_no_progress(log, imported):
+    text = log("locust-2.txt")
+    ramp = text[text.index("Type") : text.rindex("Type", 0, text.index("--run-time"))]
+    reset = text.replace("Type", f"{ramp}Resetting stats\nType", 1)
+    assert imported(reset).progress == imported(text).progress
+
+
+def test_locust_json_gives_the_figures_of_its_csv(log, imported):
+    figures = imported(log("locust.json")).figures
+    assert float(*figures[THROUGHPUT]) == pytest.approx(59.47, rel=0.01)
+    names = ("error rate", "latency p50", "latency p95", "latency p99", "open cart latency p99")
+    assert [figures["requests", name][0] for name in names] == ["5.26316", "16", "23", "29", "21"]

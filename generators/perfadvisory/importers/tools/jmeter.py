@@ -9,8 +9,20 @@ from perfadvisory.importers import endpoints, grids, intervals, jtl, runs
 from perfadvisory.importers.endpoints import Endpoint
 from perfadvisory.importers.runs import Refusal, Run, Tool
 
-_REPORT = rf"(?:# Samples|aggregate_report_count){grids.GAP}[Aa]verage"
-_SAMPLES = rf"timeStamp{grids.GAP}elapsed{grids.GAP}|<testResults version"
+# A report is in the user's language. These head its count of samples, and label its last row.
+_COUNTS = ("Anz. der Proben", "# Muestras", "# Echantillons", "# Liczba próbek", "# Amostras", "# Örnek")
+_TRANSLATED = (*_COUNTS, "표본 수", "# 样本", "取樣數")
+_TOTALS = ("total", "gesamt", "razem", "toplam", "合計", "총계", "总体", "總計")
+_REPORTS = (
+    f"# Samples{grids.GAP}[Aa]verage",
+    f"aggregate_report_count{grids.GAP}[Aa]verage",
+    *(rf"{count}{grids.GAP}\w.*%" for count in _TRANSLATED),
+)
+_SAMPLES = (
+    rf"timeStamp{grids.GAP}elapsed{grids.GAP}",
+    "<testResults version",
+    r'\A\d{13},\d+,(?:(?:"[^"]*"|[^,"\n]*),){5}(?:true|false)\b',  # without headings
+)
 _STATISTICS = '"pct1ResTime"'
 _SUMMARISER = r"/s Avg: +\d+ Min: "
 _LINE = re.compile(
@@ -34,12 +46,12 @@ _WINDOW = 20_000  # the samples that the dashboard takes its percentiles from
 
 
 def read(text: str) -> Iterator[Run | Refusal]:
-    if heading := re.search(_SAMPLES, text[:10_000]):
+    if heading := re.search("|".join(_SAMPLES), text[:10_000]):
         yield jtl.read(text, heading.start())
     elif text.lstrip().startswith("{"):
         yield _statistics(text)
-    elif reports := list(re.finditer(_REPORT, text)):
-        yield from (_report(report.start(), grids.rows(text, report.start())) for report in reports)
+    elif reports := sorted(found.start() for mark in _REPORTS for found in re.finditer(mark, text)):
+        yield from (_report(at, grids.rows(text, at)) for at in reports)
     else:
         starts = [0, *(start.start() for start in re.finditer(_START, text))]
         for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
@@ -47,21 +59,33 @@ def read(text: str) -> Iterator[Run | Refusal]:
 
 
 def _report(at: int, rows: Iterator[list[str]]) -> Run | Refusal:
-    names = [re.sub(r"aggregate_report_|[ _]", "", name.lower()) for name in next(rows)]
+    names = _names(next(rows))
     table = []
     for cells in rows:
         if len(cells) < len(names) or not cells[1][:1].isdigit():
             break
         table.append(cells)
     parts = [_reported(dict(zip(names, cells, strict=False)), cells) for cells in grids.with_points(table)]
-    # The last row's label is in the user's language.
-    if len(parts) < 2 or not (
-        parts[-1].name.upper() == "TOTAL"
-        or (not parts[-1].name.isascii() and parts[-1].requests == sum(part.requests for part in parts[:-1]))
-        or parts[-1].name == "Gesamt"
-    ):
+    if not parts or parts[-1].name.lower() not in _TOTALS:
         return runs.cut_off(at)
-    return endpoints.load_test(at, " ".join(names), parts[-1], parts[:-1])
+    return _totalled(at, " ".join(names), parts[-1], parts[:-1])
+
+
+def _names(headings: list[str]) -> list[str]:
+    """Translated headings are known by their order, which the aggregate and summary reports each fix."""
+    if headings[1] not in _TRANSLATED:
+        return [re.sub(r"aggregate_report_|[ _]", "", name.lower()) for name in headings]
+    ranks = [f"{rank}%line" for name in headings if (rank := runs.find(r"(\d[\d.]*) ?%", name))]
+    times = ["median", *ranks, "min", "max"] if ranks else ["min", "max", "std.dev."]
+    return ["label", "#samples", "average", *times, "error%", "throughput", "received"]
+
+
+def _totalled(at: int, form: str, total: Endpoint, parts: list[Endpoint]) -> Run:
+    run = endpoints.load_test(at, form, total, parts)
+    if jtl.parts_among({part.name for part in parts}):
+        found = "JMeter's total seems to count redirects or embedded resources beside their own samples"
+        run.doubts.append((found, "import the JTL file, which has them counted once"))
+    return run
 
 
 def _reported(row: dict[str, str], cells: list[str]) -> Endpoint:
@@ -87,7 +111,7 @@ def _statistics(text: str) -> Run:
             name, int(row["sampleCount"]), int(row["errorCount"]), row["throughput"], times
         )
     total = parts.pop("Total")
-    run = endpoints.load_test(0, "statistics", total, sorted(parts.values()))
+    run = _totalled(0, "statistics", total, sorted(parts.values()))
     found = "the file does not name its percentiles, so they are read as JMeter's default 90th, 95th and 99th"
     if total.requests > _WINDOW:
         found += f", and by default cover only the last {_WINDOW:,} samples"
@@ -98,9 +122,9 @@ def _statistics(text: str) -> Run:
 def _summariser(start: int, block: str) -> Iterator[Run | Refusal]:
     """A line with + covers one interval, and a line with = the run so far."""
     steps: list[tuple[int, float]] = []
-    total, threads = None, ""
-    for line in _LINE.finditer(block):
-        if line[1] == "=":
+    total, threads, ended = None, "", False
+    for line in _lines(block):
+        if ended := line[1] == "=":
             if total and int(line[2]) < int(total[2]):
                 yield Refusal(
                     start + line.start(), "the totals start again here", "import each run's whole log"
@@ -116,7 +140,7 @@ def _summariser(start: int, block: str) -> Iterator[Run | Refusal]:
         return
     at = start + total.start()
     ending = block[max(0, total.start() - 300) :]
-    if _LINE.search(block, total.end()) or (steps and not any(mark in ending for mark in _ENDS)):
+    if not ended or (steps and not any(mark in ending for mark in _ENDS)):
         yield runs.cut_off(at)
         return
     times = {"avg": total[7], "min": total[8], "max": total[9]}
@@ -132,19 +156,14 @@ def _summariser(start: int, block: str) -> Iterator[Run | Refusal]:
     yield run
 
 
+def _lines(block: str) -> Iterator[re.Match[str]]:
+    """A plan's own summariser, beside the one of the command line, reports the same samples again."""
+    name = "summary" if "summary = " in block else ""
+    return (line for line in _LINE.finditer(block) if block.endswith(name, 0, line.start()))
+
+
 def _number(text: str) -> float:
     return float(text.replace(",", "."))
 
 
-TOOL = Tool(
-    "jmeter",
-    (
-        f"# Samples{grids.GAP}Average",
-        "aggregate_report_count",
-        rf"timeStamp{grids.GAP}elapsed{grids.GAP}",
-        "<testResults version",
-        _STATISTICS,
-        _SUMMARISER,
-    ),
-    read,
-)
+TOOL = Tool("jmeter", (*_REPORTS, *_SAMPLES, _STATISTICS, _SUMMARISER), read)

@@ -1,8 +1,12 @@
-"""Locust's stats.csv, stats_history.csv and console output."""
+"""Locust's stats.csv, stats_history.csv, JSON and console output."""
 
+import json
 import re
 from array import array
+from collections import Counter
 from collections.abc import Iterator
+from operator import itemgetter
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +16,7 @@ from perfadvisory.importers.runs import Refusal, Run, Tool
 
 _STATS = rf"Name{grids.GAP}(?:Request Count{grids.GAP}Failure Count|# requests{grids.GAP}# failures)"
 _HISTORY = rf"User Count{grids.GAP}Type{grids.GAP}Name{grids.GAP}Requests/s"
+_JSON = '"num_none_requests"'
 _TABLE = "# reqs +# fails"
 _PERCENTILES = r"Response time percentiles|Percentage of the requests completed"
 _ROW = re.compile(r"(.*\S) +(\d+) +(\d+)\([\d.]+%\)[ |]+(\d+) +(\d+) +(\d+)[ |]+\d+[ |]+([\d.]+) +[\d.]+ *$")
@@ -25,21 +30,45 @@ _OLD = "this early Locust does not say whether its figures count failed requests
 def read(text: str) -> Iterator[Run | Refusal]:
     if history := re.search(_HISTORY, text[:10_000]):
         yield _history(history.start(), grids.rows(text, history.start()))
-        return
-    tables = list(re.finditer(_STATS, text))
-    for table in tables:
-        yield _stats(table.start(), grids.rows(text, table.start()))
-    if not tables:
+    elif tables := list(re.finditer(_STATS, text)):
+        yield from (_stats(table.start(), grids.rows(text, table.start())) for table in tables)
+    elif ends := list(re.finditer(_PERCENTILES, text)):
         previous = 0
-        for found in re.finditer(_PERCENTILES, text):
-            at = text.rfind("# fails", previous, found.start())
-            if at >= 0:
-                yield _console(
-                    at, text[previous:at], text[at : found.start()], grids.lines(text, found.end())
-                )
-            previous = found.end()
-        if previous and (started := text.find("# fails", previous)) >= 0:
+        for end in ends:
+            if (at := text.rfind("# fails", previous, end.start())) >= 0:
+                yield _console(at, text[previous:at], text[at : end.start()], grids.lines(text, end.end()))
+            previous = end.end()
+        if (started := text.find("# fails", previous)) >= 0:
             yield runs.unfinished(started)
+    elif _JSON in text:
+        decoder = json.JSONDecoder()
+        for start in re.finditer(r'\[\s*\{\s*"name"', text):
+            entries = decoder.raw_decode(text, start.start())[0]
+            parts = [_endpoint([entry]) for entry in entries]
+            yield endpoints.load_test(start.start(), "json", _endpoint(entries), parts)
+
+
+def _endpoint(entries: list[dict[str, Any]]) -> Endpoint:
+    """The JSON has a histogram for each kind of request, from which Locust takes its percentiles too."""
+    requests, failures, total_time = (
+        sum(entry[key] for entry in entries)
+        for key in ("num_requests", "num_failures", "total_response_time")
+    )
+    first = min(entry["start_time"] for entry in entries)
+    seconds = max(entry["last_request_timestamp"] or first for entry in entries) - first
+    histogram: Counter[float] = Counter()
+    for entry in entries:
+        histogram.update({float(time): number for time, number in entry["response_times"].items()})
+    times = {}
+    if timed := histogram.total():
+        edges, numbers = zip(*sorted(histogram.items()), strict=True)
+        times = {"avg": f"{total_time / timed:.7g}"}
+        times["max"] = f"{max(entry['max_response_time'] for entry in entries):.7g}"
+        for rank in (50, 90, 95, 99, 99.9):
+            at = np.searchsorted(np.cumsum(numbers), int(timed * rank / 100), side="right")
+            times[f"p{rank}"] = f"{min(edges[at], float(times['max'])):.7g}"
+    rate = f"{requests / seconds:.7g}" if seconds > 0 else "0"
+    return Endpoint(entries[0]["name"], requests, failures, rate, times, entries[0]["method"] or "")
 
 
 def _stats(at: int, rows: Iterator[list[str]]) -> Run | Refusal:
@@ -70,15 +99,20 @@ def _history(at: int, rows: Iterator[list[str]]) -> Run | Refusal:
     wanted = ("Timestamp", "User Count", "Total Request Count", "Total Failure Count")
     time, users, requests, failures = map(names.index, wanted)
     name, readings, latest = names.index("Name"), array("q"), names
+    extremes = itemgetter(*map(names.index, ("Total Min Response Time", "Total Max Response Time")))
+    start = 0  # the first row since the statistics were last reset, as --reset-stats does after the ramp-up
     for cells in rows:
         if len(cells) < len(names):
             return runs.cut_off(at)
         if cells[name] == "Aggregated":
-            readings.extend((int(cells[time]), int(cells[users]), int(cells[requests]), int(cells[failures])))
+            count, old, new = int(cells[requests]), extremes(latest), extremes(cells)
+            if readings and (count < readings[-2] or (old != new and _narrow(old, new))):
+                if not readings[-3]:
+                    return Refusal(at, "this history holds several runs", "import each run's stats.csv")
+                start = len(readings) // 4
+            readings.extend((int(cells[time]), int(cells[users]), count, int(cells[failures])))
             latest = cells
-    table = np.array(readings).reshape(-1, 4)
-    if (np.diff(table[:, 2]) < 0).any():
-        return Refusal(at, "the totals start again within this history", "import each run's stats.csv")
+    table = np.array(readings).reshape(-1, 4)[start:]
     # With the web interface, rows are also written before the test starts and after it stops.
     active = np.flatnonzero(table[:, 1])
     if len(active) < 2:
@@ -93,6 +127,12 @@ def _history(at: int, rows: Iterator[list[str]]) -> Run | Refusal:
     return run
 
 
+def _narrow(earlier: tuple[str, str], later: tuple[str, str]) -> bool:
+    """After a reset the count may catch up within a second, but the extremes otherwise only widen."""
+    least, most, new_least, new_most = (float(time.replace(",", ".")) for time in (*earlier, *later))
+    return new_most < most or 0 < least < new_least
+
+
 def _console(at: int, before: str, table: str, below: Iterator[str]) -> Run | Refusal:
     if "failures/s" not in table:
         return Refusal(at, "this early Locust prints only its latest rate", "import its CSV file")
@@ -103,10 +143,8 @@ def _console(at: int, before: str, table: str, below: Iterator[str]) -> Run | Re
     tails: list[dict[str, str]] = []
     for line in below:
         cells = line.split()
-        if not ranks and "50%" in cells:
-            ranks = [
-                cell for cell in line.replace("# reqs", "reqs").split() if cell[-1] == "%" or cell == "reqs"
-            ]
+        if not ranks and "# reqs" in line:
+            ranks = [cell for cell in cells if cell[-1] == "%" or cell == "reqs"]
         elif ranks and len(cells) > len(ranks) and cells[-1].isdigit():
             tails.append(dict(zip(ranks, cells[-len(ranks) :], strict=True)))
             if cells[-len(ranks) - 1] == "Aggregated":
@@ -131,7 +169,8 @@ def _console(at: int, before: str, table: str, below: Iterator[str]) -> Run | Re
     run.tool_version = runs.find(r"^ (\d[\w.]*)", before[:40])
     users = [int(number) for number in re.findall(r"\((\d+) total users\)", before)]
     run.settings = runs.given(clients=str(max(users, default=0)))
-    if totals := [int(done) - int(failed) for done, failed in _PROGRESS.findall(before)]:
+    counts = _PROGRESS.findall(before, max(0, before.rfind("Resetting stats")))
+    if totals := [int(done) - int(failed) for done, failed in counts]:
         seconds = _CONSOLE_STEP * np.arange(len(totals))
         if float(total.rate) and abs(seconds[-1] - total.requests / float(total.rate)) < 4 + seconds[-1] / 20:
             run.progress = intervals.from_totals("throughput", "req/s", seconds, totals)
@@ -140,4 +179,4 @@ def _console(at: int, before: str, table: str, below: Iterator[str]) -> Run | Re
     return run
 
 
-TOOL = Tool("locust", (_STATS, _HISTORY, _TABLE), read)
+TOOL = Tool("locust", (_STATS, _HISTORY, _TABLE, _JSON), read)
