@@ -108,6 +108,9 @@ def test_the_responses_that_wrk_timed_out_make_its_slowest_latencies_bounds(edit
         ("ycsb.txt", ("workloads/workloadb", "mine.properties -target 0"), "max"),
         ("ycsb.txt", ("-threads 16", "-threads 160"), None),
         ("redis-7.csv", ('"test"', '$ valkey-benchmark --rps 500 --csv\n"test"'), None),
+        ("redis-7.csv", ('"test"', '"test"'), None),
+        ("redis-7.csv", ('"test"', '$ valkey-benchmark --csv\n"test"'), "max"),
+        ("redis-7-quiet.txt", ("SET: rps=0.0", ""), None),
     ],
 )
 def test_a_load_is_max_only_if_nothing_could_have_limited_it(name, changes, load, edited):

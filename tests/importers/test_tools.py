@@ -50,7 +50,7 @@ RIGHT = {
     "redis-5.csv": ("max", "get,1,throughput,req/s,74074.07"),
     "redis-5.txt": ("max", "ping-mbulk,20,1,throughput,req/s,80000.00"),
     "redis-7.csv": (
-        "max",
+        None,
         "lrange-100,1,latency p99,ms,1.719",
         "lpush-for-lrange,1,throughput,req/s,95238.09",
     ),

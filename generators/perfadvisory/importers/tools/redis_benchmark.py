@@ -15,8 +15,9 @@ _SUMMARY = re.compile(r"avg +min +p50 +p95 +p99 +max\s+((?:[\d.]+[ \t]+){5}\d+\.
 _PROGRESS = r": rps=([\d.]+) \(overall: [\d.]+\) avg_msec=(\d[\d.]*)?"
 _PROGRESS_SECONDS = 0.25
 _SHORTEST_TIMELINE = 5  # seconds; in less, such brief intervals show only noise
-# Valkey can limit the rate, and only its full report says so. Its progress lines end in a count.
+# Valkey's --rps limits the rate, and only its full report says so. Its progress lines end in a count.
 _MAY_LIMIT = (" --rps ", r"\) \d+ requests")
+_SHOWS_NO_LIMIT = (r"(?:redis|valkey)-benchmark +-", ": rps=")
 _STATISTICS = ("avg", "min", "p50", "p95", "p99", "max")
 _BUILT_IN = re.compile(
     r"(PING_INLINE|PING_M?BULK|PING|[SG]ET|INCR|[LR]PUSH|[LR]POP|SADD|HSET|SPOP|ZADD|ZPOPMIN|XADD|M[SG]ET"
@@ -30,7 +31,7 @@ def read(text: str) -> Iterator[Run | Refusal]:
         yield Refusal(error.start(), "the server answered with errors, which the rates would count as work")
         return
     full = "requests completed in" in text
-    may_limit = not full and any(re.search(mark, text) for mark in _MAY_LIMIT)
+    limited, unlimited = (any(re.search(mark, text) for mark in one) for one in (_MAY_LIMIT, _SHOWS_NO_LIMIT))
     previous = 0
     tests: dict[tuple[str, str], Run] = {}
     for run in _reports(text) if full else _lines(text):
@@ -38,7 +39,8 @@ def read(text: str) -> Iterator[Run | Refusal]:
             yield run
             continue
         run.progress, previous = _progress(text[previous : run.at]), run.at
-        if may_limit:
+        # A result without latencies is from before 6.2, and so from before Valkey.
+        if not full and len(run.figures) > 1 and (limited or not unlimited):
             run.load = None
         if (run.test, run.private) in tests:
             yield from _pass(tests.values())
