@@ -84,3 +84,11 @@ def test_a_log_far_longer_than_its_run_gets_a_warning(logs, imported):
     rows = "".join(sample(50)[:-1] + f" 2024-05-01 10:0{minute}:00\n" for minute in range(9))
     result = imported(HEADING + rows, logs / "benchbase.txt", "--variant", "a")
     assert "covers 480 s of work, and its run took 30 s" in result.stderr
+
+
+def test_mpstat_reads_alike_by_topology_and_by_node_and_counts_each_sample_once(log, imported):
+    text = log("mpstat-topology.txt")
+    nodes = text.replace("CPU CORE SOCK NODE", "NODE")
+    assert imported(text).figures == imported(nodes).figures == {CPU: ["70.90"]}
+    other = "\n16:24:38 NODE %usr %nice\n16:24:39 all 99 0 0 0 0 0 0 0 0 1\n"
+    assert imported(text + other).figures == {CPU: ["70.90"]}

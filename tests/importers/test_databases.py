@@ -152,3 +152,73 @@ def test_go_ycsb_notices_that_its_last_row_of_errors_is_gone(log, imported):
     text = log("go-ycsb.txt").replace('"workload"', '"operationcount"="40000"\n"workload"')
     assert not imported(text).stderr
     assert "lacks 400 of the operations" in imported(text.partition("UPDATE_ERROR")[0]).stderr
+
+
+def test_a_compaction_by_several_threads_takes_the_time_on_the_clock(imported):
+    text = "compact      :   22326.000 micros/op 89 ops/sec 0.011 seconds 1 operations;\n"
+    assert imported(text).figures == {("compact", "elapsed time"): ["11000"]}
+
+
+def test_db_bench_aborts_are_failures_and_another_blend_is_no_repeat(imported):
+    line = "{} : 10.000 micros/op 100000 ops/sec 0.200 seconds 20000 operations; ( {})\n"
+    figures = imported(line.format("randomtransaction", "transactions:20000 aborts:500")).figures
+    assert figures["randomtransaction", "throughput"] == ["97500"]
+    assert figures["randomtransaction", "error rate"] == ["2.5"]
+    blends = ("reads:18000 writes:2000 total:20000", "reads:10000 writes:10000 total:20000")
+    figures = imported("".join(line.format("readrandomwriterandom", blend) for blend in blends)).figures
+    assert figures["readrandomwriterandom-2", "throughput"] == ["100000"]
+
+
+def test_db_bench_asks_once_for_its_threads(imported):
+    text = "".join(f"{test} : 40.0 micros/op 100000 ops/sec;\n" for test in ("fillseq", "readseq"))
+    assert imported(text).stderr.count("about 4 threads") == 1
+
+
+def test_a_test_that_failed_in_a_db_bench_report_is_refused(log, why_refused):
+    row = "failed" + "\t" * 23 + "fillseq.t1\t2024-02-11T22:02:17\t8.1.1\t\tabc123\n"
+    assert "fillseq.t1 has no result" in why_refused(log("db_bench-report.tsv") + row)
+
+
+def test_a_hammerdb_query_that_printed_an_error_failed_whatever_its_time(imported):
+    lines = ["Executing Query 14 (1 of 22)", "Query Failed : select 1 : ERROR:  out of memory"]
+    lines += ["query 14 completed in 0.004 seconds", "ORA-00942: table or view does not exist"]
+    lines += ["Executing Query 2 (2 of 22)", "query 2 completed in 1.5 seconds", "Completed 1 query set(s)"]
+    figures = imported("".join(f"Vuser 1:{line}\n" for line in lines)).figures
+    assert figures == {("q2", "elapsed time"): ["1.5"], ("q14", "elapsed time"): ["failed"]}
+
+
+@pytest.mark.parametrize("users", ["5 Virtual Users", "2 VU * 2 AC = 4 Active Sessions"])
+def test_hammerdb_clients_leave_out_the_monitor(users, log, imported):
+    assert imported(log("hammerdb.txt").replace("4 Active Virtual Users", users)).rows[0]["clients"] == "4"
+
+
+def test_a_hammerdb_counter_that_could_not_be_read_is_no_figure(imported):
+    result = imported("Vuser 1:TEST RESULT : System achieved 0 SQL Server TPM at 20000 NOPM\n")
+    assert result.figures == {ORDERS: ["20000"]}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "warning"),
+    [
+        ("Vuser 1:1 ...,", "Vuser 2:New Order Procedure Error set RAISEERROR\n" * 2, "2 procedures failed"),
+        ("SUMMARY OF 4 ACTIVE VIRTUAL USERS", "VIRTUAL USER 3", "no summary of all virtual users"),
+        ("Vuser 1:FINISHED", "Vuser 1:WARNING:Timing Data Incomplete\nVuser 1:FINISHED", "users are missing"),
+    ],
+)
+def test_hammerdb_warns_of_what_its_figures_leave_out(old, new, warning, log, imported):
+    assert not imported(log("hammerdb.txt")).stderr
+    result = imported(log("hammerdb.txt").replace(old, new))
+    assert warning in result.stderr
+    assert (("tproc-c", "neword latency p99") in result.figures) == ("SUMMARY" not in old)
+
+
+def test_hammerdb_warns_that_it_leaves_out_the_refresh_functions(imported):
+    lines = ("New Sales refresh complete in 54.15 seconds", "query 2 completed in 1.5 seconds")
+    result = imported("".join(f"Vuser 1:{line}\n" for line in (*lines, "Completed 1 query set(s)")))
+    assert result.figures == {("q2", "elapsed time"): ["1.5"]}
+    assert "refresh functions" in result.stderr
+
+
+def test_go_tpc_query_times_at_the_ends_of_its_histogram_are_bounds(imported):
+    figures = imported("[Summary] Q1: 0.10s\n[Summary] Q2: 0.17s\n[Summary] Q3: 1199.91s\n").figures
+    assert list(figures.values()) == [["<0.14"], ["0.17"], [">1199"]]

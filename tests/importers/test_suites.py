@@ -79,3 +79,21 @@ def test_each_log_is_taken_for_one_tool_and_a_plain_table_for_none(logs):
 def test_numbers_with_both_decimal_signs_are_refused_and_other_rows_have_no_say(log, imported, why_refused):
     assert "damaged" in why_refused(log("rally.md").replace("98.5", "98,5"))
     assert imported(log("rally.md") + "\n| Disk | a | 1,5 | TB |\n").figures["term", "throughput"] == ["98.5"]
+
+
+def test_rally_percentiles_that_lack_samples_are_no_cut(log, imported):
+    text = log("rally.md")
+    full = text.replace("\n|       100th", "\n| 99.9th percentile latency | index-append | | |\n| 100th", 1)
+    assert imported(full).figures == imported(text).figures
+
+
+def test_a_rally_console_without_its_last_line_may_lack_tasks(log, imported):
+    text = "   / ____(_)___  ____ _/ /  / ___/_________  ________\n\n" + log("rally.md")
+    assert "its last tasks may be too" in imported(text).stderr
+    assert "last tasks" not in imported(text + "\n[INFO] SUCCESS (took 769 seconds)\n").stderr
+
+
+def test_clickbench_names_the_figures_that_it_does_not_read(log, imported):
+    assert not imported(log("clickbench.json")).stderr
+    more = log("clickbench.json").replace('"load_time"', '"startup_time": 1.5, "load_time"')
+    assert '"startup_time" are not read' in imported(more).stderr

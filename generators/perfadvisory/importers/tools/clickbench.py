@@ -1,12 +1,14 @@
 """ClickBench's result files. Each query runs once cold, and then hot."""
 
 import json
+import re
 from collections.abc import Iterator
 
-from perfadvisory.importers import queries
+from perfadvisory.importers import queries, runs
 from perfadvisory.importers.identity import digest
-from perfadvisory.importers.runs import Figure, Refusal, Run, Tool
+from perfadvisory.importers.runs import NUMBER, Figure, Refusal, Run, Tool
 
+_SYSTEM = ("system", "machine", "cluster_size", "date")
 _WHOLE_SYSTEM = {
     "load_time": Figure("load time", "s", "", main=False),
     "data_size": Figure("data size", "B", "", main=False, better="lower"),
@@ -18,7 +20,7 @@ _WHOLE_SYSTEM = {
 def read(text: str) -> Iterator[Run | Refusal]:
     document = json.loads(text, parse_float=str, parse_int=str)
     evidence = str(int(digest(json.dumps(document["result"])), 16)).zfill(16)
-    system = " ".join(str(document.get(key)) for key in ("system", "machine", "cluster_size", "date"))
+    system = " ".join(str(document.get(key)) for key in _SYSTEM)
     found = []
     for number, (cold, *hot) in enumerate(document["result"]):
         repeats = [[queries.elapsed(_seconds(time), metric="hot elapsed time")] for time in hot] or [[]]
@@ -29,6 +31,8 @@ def read(text: str) -> Iterator[Run | Refusal]:
     stated = [one._replace(value=document[key]) for key, one in _WHOLE_SYSTEM.items() if document.get(key)]
     if stated:
         found.append(queries.timed(0, "ClickBench", "system", stated, evidence))
+    numbers = {key for key, value in document.items() if re.fullmatch(NUMBER, str(value))}
+    found[0].doubts += runs.unread("figures", numbers - {*_WHOLE_SYSTEM, *_SYSTEM})
     for run in found:
         run.system = system
         yield run

@@ -1,6 +1,7 @@
 """db_bench of RocksDB and LevelDB, and the report.tsv of RocksDB's benchmark.sh."""
 
 import re
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
@@ -14,6 +15,7 @@ _RESULT = re.compile(rf"(\w+) *: +({NUMBER}) micros/op(?: (\d+) ops/sec)?(.*)")
 _REPORT = rf"ops[_/]sec{grids.GAP}mb[_/]sec{grids.GAP}(?:lsm_sz|total_size_gb|Size-GB)"
 _SETUP = re.compile(r"\b(Keys|Values|Entries|Prefix|Write rate|Read rate): +(\d+)")
 _PROGRESS = re.compile(r"thread (\d+): \(\d+,(\d+)\) ops and \([^)]*\) ops/second in \([\d.]+,([\d.]+)\)")
+_KINDS = re.compile(r"\b(reads|writes|merges|get|put|del|Gets|Puts|Seek):(\d+)")
 _ALIASES = {"test_name": "test", "rocksdb_version": "version", "write_amplification": "w_amp"}
 _ALIASES |= {"stall_percent": "stall%", "pmax": "max"}
 _OTHERS = {
@@ -40,6 +42,7 @@ def _log(text: str, results: list[re.Match[str]]) -> Iterator[Run | Refusal]:
     seen: Counter[str] = Counter()
     version = system = threads = ""
     end = warmups = repeats = 0
+    doubted = False
     for result, following in zip(results, [*(one.start() for one in results[1:]), len(text)], strict=True):
         before, end = text[end : result.start()], result.end()
         if (header := before.rfind("Keys: ")) >= 0:
@@ -66,7 +69,13 @@ def _log(text: str, results: list[re.Match[str]]) -> Iterator[Run | Refusal]:
             run.settings = runs.given(threads=threads)
             if result[3] and run.figures[0].metric == "throughput":
                 _keep_progress(run, before, float(result[3]))
-                _doubt_threads(run, float(result[2]) * float(result[3]) / 1e6)
+                busy = float(result[2]) * float(result[3]) / 1e6
+                if busy > 1.5 and not (threads or doubted):
+                    doubted = True
+                    found = (
+                        f"about {busy:.0f} threads ran {run.test}, and the log does not state their number"
+                    )
+                    run.doubts.append((found, "if runs differ in it, give --set threads=N or {threads}"))
         yield run
     if (started := text.find("DB path:", end)) >= 0:
         yield runs.unfinished(started)
@@ -78,10 +87,19 @@ def _run(result: re.Match[str], after: str) -> Run | Refusal:
         return runs.cut_off(result.start())
     run = Run(result.start(), [], result[0], test=test, workload=test)
     if " 1 operations" in rest or test.startswith("compact"):
+        # The time for each operation is the sum of all threads, and the seconds are the clock's.
+        seconds = find(rf"({NUMBER}) seconds", rest)
+        if seconds and float(micros) / 1e6 > float(seconds) + 0.001:
+            micros = f"{float(seconds) * 1e6:.0f}"
         run.figures.append(Figure("elapsed time", "µs", micros))
         return run
+    # The counts in brackets are those of the first thread.
+    aborts = re.search(r"transactions:(\d+) aborts:(\d+)", rest)
+    run.failed = runs.share(int(aborts[2]), int(aborts[1])) if aborts else 0
     if rate:
-        run.figures.append(runs.throughput(rate, "ops/s"))
+        run.figures.append(runs.throughput(rate, "ops/s", run.failed))
+    if aborts:
+        run.figures.append(runs.error_rate(run.failed))
     # In some versions this is the inverse of throughput, however many threads wait.
     run.figures.append(_OTHERS["usec_op"]._replace(value=micros, main=not rate))
     if size := find(rf"({NUMBER}) MB/s", rest):
@@ -91,6 +109,8 @@ def _run(result: re.Match[str], after: str) -> Run | Refusal:
         run.mix = (runs.share(int(lookups[1]), run.operations),)
         if lookups[1] == "0" and "missing" not in test:
             run.doubts.append((f"{test} found none of its keys", "fill the database first"))
+    elif kinds := {name: int(number) for name, number in _KINDS.findall(rest)}:
+        run.mix, run.operations = runs.mix_of(kinds), sum(kinds.values())
     for histogram in after.partition("DB path:")[0].split("Microseconds per ")[1:]:
         figures, rule, _ = histogram.partition("-----")
         if not rule:
@@ -107,20 +127,14 @@ def _latency(statistic: str, value: str, operation: str = "") -> Figure:
     return runs.latency(statistic, "0" if guessed else value, "µs", "" if operation == "op" else operation)
 
 
-def _doubt_threads(run: Run, busy_threads: float) -> None:
-    if busy_threads > 1.5 and not run.settings:
-        found = f"about {busy_threads:.0f} threads ran {run.test}, and the log does not state their number"
-        run.doubts.append((found, "if runs differ in it, label them with --set threads=N or {threads}"))
-
-
 def _keep_progress(run: Run, before: str, rate: float) -> None:
     """Each thread reports at its own times, so their totals are read off at common ones."""
-    reports: dict[str, list[tuple[float, float]]] = defaultdict(lambda: [(0, 0)])
+    reports: dict[str, array[float]] = defaultdict(lambda: array("d", (0, 0)))
     for line in _PROGRESS.finditer(before):
-        reports[line[1]].append((float(line[3]), float(line[2])))
+        reports[line[1]].extend((float(line[3]), float(line[2])))
     if "while" in run.test:
         reports.pop("0", None)  # the thread in the background, whose work the result leaves out
-    threads = [np.array(lines).T for lines in reports.values()]
+    threads = [np.asarray(lines).reshape(-1, 2).T for lines in reports.values()]
     if not threads or min(len(times) for times, _ in threads) < 3:
         return
     step = max(1, round(np.median(np.diff(threads[0][0]))))
@@ -142,7 +156,11 @@ def _report(at: int, table: str) -> Iterator[Run | Refusal]:
     at += len(heading) + 1
     for line in lines:
         row = dict(zip(names, (cell.strip(' "') for cell in line.strip(" #").split(sign)), strict=False))
-        if re.fullmatch(r"[\d., ]*|NA", row.get("ops_sec", "-")) and len(row) > 1 and any(row.values()):
+        if (
+            re.fullmatch(r"[\d., ]*|NA|failed", row.get("ops_sec", "-"))
+            and len(row) > 1
+            and any(row.values())
+        ):
             yield _reported(at, row, names)
         at += len(line) + 1
 
@@ -151,7 +169,7 @@ def _reported(at: int, row: dict[str, str], names: list[str]) -> Run | Refusal:
     name = row.get("test", "")
     if not re.fullmatch(r"[a-z][\w.]*", name) or len(row) < min(len(names), names.index("test") + 2):
         return Refusal(at, "this row lacks some of its cells", "import the whole file, with its tabs")
-    read = [key for key, cell in row.items() if _READ.fullmatch(key) and cell not in ("", "NA")]
+    read = [key for key, cell in row.items() if _READ.fullmatch(key) and cell not in ("", "NA", "failed")]
     cells = dict(zip(read, grids.with_points([[row[key] for key in read]], 0)[0], strict=True))
     if re.search(r"[ ]|\.\d{3}$", cells.get("ops_sec", "")):
         raise ValueError(row["ops_sec"])  # the rate is whole, so these group its digits

@@ -119,7 +119,7 @@ def _queries(at: int, before: str, block: str) -> Iterator[Run | Refusal]:
     figures = {name: queries.elapsed(None) for name, *_ in lines}
     for name, failed, seconds, milliseconds in lines:
         if not failed:
-            figures[name] = queries.elapsed(seconds or milliseconds, "s" if seconds else "ms")
+            figures[name] = _query_time(seconds, milliseconds)
     if len(lines) < block.count("[Summary] Q") or set(re.findall(r"\[Current\] (Q\d+)\b", before)) - set(
         figures
     ):
@@ -130,6 +130,15 @@ def _queries(at: int, before: str, block: str) -> Iterator[Run | Refusal]:
     for name, figure in figures.items():
         suite = "CH-benCHmark" if "- Count" in block else "TPC-H"
         yield queries.timed(at, suite, name, [figure], str(lines))
+
+
+def _query_time(seconds: str, milliseconds: str) -> Figure:
+    """The histogram ends at 20 minutes. For TPC-H, its first bucket holds all times up to 134 ms."""
+    if float(seconds or float(milliseconds) / 1000) >= 1199.9:
+        return queries.elapsed(">1199" if seconds else ">1199000", "s" if seconds else "ms")
+    if seconds:
+        return queries.elapsed("<0.14" if seconds == "0.10" else seconds)
+    return queries.elapsed(milliseconds, "ms")
 
 
 _NAMES = rf"(?:{'|'.join(_TRANSACTIONS)}|Q\d+(?:: \d| +- Count))"

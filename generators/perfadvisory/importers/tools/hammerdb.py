@@ -10,7 +10,11 @@ from perfadvisory.importers.runs import NUMBER, Figure, Refusal, Run, Tool
 
 _RESULT = re.compile(r"System achieved (?:(\d+) NOPM from (\d+) [\w ]*?TPM|(\d+) [\w ]*?TPM at (\d+) NOPM)")
 _START = "Beginning rampup time"
-_QUERY = re.compile(rf"Vuser (\d+):query (\d+) completed in ({NUMBER}) seconds")
+# Unless errors are raised, a query that fails prints the database's message, and then its time as usual.
+_QUERY = re.compile(
+    rf"Vuser (\d+):(?:query (\d+) completed in ({NUMBER}) seconds|(Executing Query)"
+    r"|.*?(?:Query Failed|ORA-\d{5}|SQL\d{4,5}N|\[Microsoft\]))"
+)
 _FAILURE = re.compile("FINISHED FAILED|Error in Virtual User")
 _JOB = re.compile("ALL VIRTUAL USERS COMPLETE|Hammerdb Log @")
 _COUNTER = re.compile(r"\n *(\d+) [A-Za-z2 ]+ tpm\b")
@@ -58,10 +62,13 @@ def _run(at: int, result: re.Match[str], before: str, after: str) -> Run | Refus
     orders, transactions = result[1] or result[4], result[2] or result[3]
     figures = [runs.throughput(orders, "orders/min")]
     # Each database counts its transactions in its own way, so only new orders compare.
-    figures.append(Figure("transaction throughput", "tx/min", transactions, main=False))
+    if int(transactions):  # zero where the database's counter could not be read
+        figures.append(Figure("transaction throughput", "tx/min", transactions, main=False))
     evidence = " ".join([*before[-3000:].splitlines()[-6:], result[0]])
     run = Run(at, figures, evidence, "tproc-c", workload="TPROC-C")
     users = runs.last(r"(?<!\d)(\d+) Active (?:Virtual Users|Sessions) configured", before[-20_000:])
+    if not users and (monitored := runs.last(r"(?<!\d)(\d+) Virtual Users configured", before[-20_000:])):
+        users = str(int(monitored) - 1)  # early versions count the monitor too
     run.settings = runs.given(clients=users)
     run.system = re.sub(r".*\d |TPM.*", "", result[0].partition(" at ")[0])
     if "SUMMARY OF" in after:
@@ -79,6 +86,8 @@ def _run(at: int, result: re.Match[str], before: str, after: str) -> Run | Refus
     elif "|PERCENTILES" in before or "> PROC: " in after:
         found = "these percentiles are no summary of all virtual users, and are left out"
         run.doubts.append((found, "use xtprof, and keep the end of its log"))
+    if "Timing Data Incomplete" in after and len(run.figures) > 2:
+        run.doubts.append(("some virtual users are missing from the latencies", "raise xt_gather_timeout"))
     if errors := before.count("Procedure Error"):
         run.doubts.append(
             (f"{errors} procedures failed, out of a number that is not stated", "check the log")
@@ -97,11 +106,7 @@ def _queries(text: str) -> Iterator[Run | Refusal]:
         return
     at = 0
     for job in re.split(f"(?={_JOB.pattern})", text):
-        times: dict[int, list[str]] = defaultdict(list)
-        users = set()
-        for user, query, seconds in _QUERY.findall(job):
-            times[int(query)].append(seconds)
-            users.add(user)
+        times, users = _query_times(job)
         if times and _FAILURE.search(job):
             yield Refusal(at, _STOPPED)
         elif users - set(re.findall(r"Vuser (\d+):Completed \d+ query set", job)) or (
@@ -118,11 +123,30 @@ def _queries(text: str) -> Iterator[Run | Refusal]:
                 )
             evidence = str([values[:3] for values in times.values()])
             for number, values in sorted(times.items()):
-                mean = values[0] if len(values) == 1 else f"{statistics.fmean(map(float, values)):.3f}"
-                run = queries.timed(at, "TPROC-H", f"Q{number}", [queries.elapsed(mean)], evidence)
+                run = queries.timed(at, "TPROC-H", f"Q{number}", [queries.elapsed(_mean(values))], evidence)
                 run.settings = {"clients": str(len(users))}
                 yield run
         at += len(job)
+
+
+def _query_times(job: str) -> tuple[dict[int, list[str]], set[str]]:
+    """Each query's times, which are empty where it failed, and the users that ran them."""
+    times: dict[int, list[str]] = defaultdict(list)
+    failing: dict[str, bool] = {}
+    users = set()
+    for user, query, seconds, starts in map(re.Match.groups, _QUERY.finditer(job)):
+        if query:
+            times[int(query)].append("" if failing.pop(user, False) else seconds)
+            users.add(user)
+        else:
+            failing[user] = not starts
+    return times, users
+
+
+def _mean(times: list[str]) -> str | None:
+    if not all(times):
+        return None
+    return times[0] if len(times) == 1 else f"{statistics.fmean(map(float, times)):.3f}"
 
 
 TOOL = Tool("hammerdb", (r"Vuser \d+:", r"System achieved \d+ [\w ]*(?:NOPM|TPM)"), read)

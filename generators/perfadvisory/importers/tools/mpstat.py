@@ -3,4 +3,5 @@
 from perfadvisory.importers.runs import Tool
 from perfadvisory.importers.tools import sar
 
-TOOL = Tool("mpstat", (r"CPU +%use?r +%nice +%sys(?:tem)? +%iowait +%irq",), sar.read, monitors=True)
+_MARKS = tuple(rf"{unit} +%use?r +%nice +%sys(?:tem)? +%iowait +%irq" for unit in ("CPU", "NODE"))
+TOOL = Tool("mpstat", _MARKS, sar.read, monitors=True)

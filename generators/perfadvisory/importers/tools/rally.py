@@ -13,6 +13,8 @@ _HEADING = (
 _METRIC = re.compile(
     r"(?:(min|mean|median|max)|([\d.]+)(?:th)? percentile) (throughput|latency|service time|processing time)"
 )
+_BANNER = "/ ____(_)___"  # a part of "Final Score", in large letters
+_ENDING = r"\(took \d"
 _MAIN = ("latency p50", "latency p90", "latency p99")
 
 # A task's rows, by their metric in lower case.
@@ -22,6 +24,10 @@ Task = dict[str, dict[str, str]]
 def read(text: str) -> Iterator[Run | Refusal]:
     for heading in re.finditer(_HEADING, text):
         yield from _table(text, heading.start())
+    # Only the console shows where a report ends.
+    if (banner := text.rfind(_BANNER)) >= 0 and not re.compile(_ENDING).search(text, banner):
+        found = "the line that ends this report is missing, so its last tasks may be too"
+        yield Refusal(banner, found, "check that the log is whole", only_warns=True)
 
 
 def _table(text: str, at: int) -> Iterator[Run | Refusal]:
@@ -42,6 +48,8 @@ def _table(text: str, at: int) -> Iterator[Run | Refusal]:
     for line in grids.with_points(cells, labels):
         row = dict(zip(names, line, strict=False))
         metric = row["Metric"].lower()
+        if not any(row.get(name, "-") for name in ("Value", "Unit")):
+            continue  # a report of all values also lists the percentiles that lack samples
         if not row.get("Unit"):
             yield runs.cut_off(at)
             return

@@ -7,20 +7,24 @@ from perfadvisory.importers import busy, runs
 from perfadvisory.importers.runs import Refusal, Run, Tool
 
 _BANNER = re.compile(r"Linux \d\S* \(")
-_HEADING = re.compile(r"CPU((?: +%us\w+)(?: +%\w+)+)")
+# mpstat -N has NUMA nodes in the place of CPUs, and -T adds each CPU's position.
+_HEADING = re.compile(r"(CPU|NODE)(?: CORE SOCK NODE)?((?: +%us\w+)(?: +%\w+)+)")
 # Some locales write a time as 15時43分01秒, and translate "all".
 _CLOCK = r"\d\d[^\d\n]{1,2}\d\d[^\d\n]{1,2}\d\d"
 _ALL = r" (?:all|tous|alle|todos|tutti|все|wszystkie)"
-_OTHER_REPORT = re.compile(r"CPU +(?!%us)[^\s\d].*\n(?:(?!.*CPU).*\S.*\n)+")
+_ROWS = r".*\n(?:(?!.*(?:CPU|NODE)).*\S.*\n)+"
 
 
 def read(text: str) -> Iterator[Run | Refusal]:
     starts = [0, *(banner.start() for banner in _BANNER.finditer(text))]
     for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
         if heading := _HEADING.search(text, start, end):
-            names = heading[1].replace("%", "").split()
+            names = heading[2].replace("%", "").split()
             line = text.rfind("\n", 0, heading.start()) + 1
-            yield _run(heading.start(), _OTHER_REPORT.sub("\n", text[line:end]), names)
+            report = re.sub(rf"CPU +(?!%us|CORE)[^\s\d]{_ROWS}", "\n", text[line:end])
+            if heading[1] == "CPU":
+                report = re.sub(rf"NODE(?<!SOCK NODE){_ROWS}", "\n", report)
+            yield _run(heading.start(), report, names)
 
 
 def _run(at: int, report: str, names: list[str]) -> Run | Refusal:
@@ -30,7 +34,7 @@ def _run(at: int, report: str, names: list[str]) -> Run | Refusal:
     if not len(shares):
         found = "there are no samples for all CPUs together"
         return Refusal(at, found, "import the whole log, made without -P or with -P ALL")
-    began = runs.find(f"({_CLOCK})", report[: report.index("CPU")])
+    began = runs.find(f"({_CLOCK})", report[: report.index("%")])
     clocks = re.findall(f"({_CLOCK})[^\\d\\n]{{0,30}}?{_ALL} ", report[:200_000])[:50]
     if clocks == [began]:
         return Refusal(at, busy.SINCE_BOOT, "give an interval, as in mpstat 1")
