@@ -43,7 +43,8 @@ def _decoded(path: Path, limit: int) -> tuple[str, str]:
     check_size(path, limit)
     # With a sample of one byte, it weighs no letters and takes the first encoding that fits the whole file.
     found = from_bytes(path.read_bytes(), 1, 1, math.inf, _ENCODINGS, preemptive_behaviour=False)[0]
-    return str(found).replace("\r\n", "\n").replace("\r", "\n"), found.encoding
+    text = str(found)
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text, found.encoding
 
 
 def read_text(path: Path, limit: int) -> str:

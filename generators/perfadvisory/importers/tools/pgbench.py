@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from perfadvisory.importers import runs
 from perfadvisory.importers.runs import NUMBER, Refusal, Run, Tool, count, find
@@ -11,6 +12,7 @@ _BUILT_IN = {"TPC-B (sort of)": "tpcb-like", "simple update": "simple-update", "
 _OLD_NAMES = {"Update only pgbench_accounts": "simple update", "SELECT only": "select only"}
 _BEFORE_9_6 = r"transaction type: (?:Custom query|TPC-B|SELECT only|Update only)"
 _PROGRESS = r"progress: ([\d.]+) s, ([\d.]+) tps(?:, lat ([\d.]*))?"
+_RATE = re.compile(rf"tps = ({NUMBER}) \((excluding|without|including reconnection)")
 _RECONNECTS = r"pgbench [^\n]*(?<= )(?:-[nSNr]*C[nSNr]*|--connect)\s"
 # No connection takes less than this, and one rarely takes more than that, in seconds.
 _QUICKEST_CONNECTION, _SLOWEST_CONNECTION = 0.0005, 0.3
@@ -22,7 +24,7 @@ def read(text: str) -> Iterator[Run | Refusal]:
         reconnects = bool(re.search(_RECONNECTS, before))
         before = before[max(0, before.rfind("pgbench ("), before.rfind("tps = ")) :]
         block = re.split(_BANNER, block, maxsplit=1)[0]
-        if re.search(r"lient \d+ (script \d+ )?aborted", before) or "Run was aborted" in block:
+        if find(r"lient \d+ (?:script \d+ )?(aborted)", before) or "Run was aborted" in block:
             yield Refusal(at, "clients aborted, so the results are incomplete")
         else:
             yield _run(at, before, block, reconnects)
@@ -37,7 +39,7 @@ def read(text: str) -> Iterator[Run | Refusal]:
 
 
 def _run(at: int, before: str, block: str, reconnects: bool) -> Run | Refusal:
-    rate = re.search(rf"tps = ({NUMBER}) \((excluding|without|including reconnection)", block)
+    rate = _RATE.search(block)
     if not rate:
         return runs.cut_off(at)
     totals = block[: rate.end()]
@@ -46,7 +48,7 @@ def _run(at: int, before: str, block: str, reconnects: bool) -> Run | Refusal:
     lost = count(r"failed transactions: (\d+)", totals) + skipped
     # Versions 9.6 and 10 count what they skipped as processed. Later ones write "late/all" on this line.
     counted = 0.0
-    if re.search(r"latency limit: \d+ \(", totals) and not re.match(_BEFORE_9_6, totals):
+    if skipped and re.search(r"latency limit: \d+ \(", totals) and not re.match(_BEFORE_9_6, totals):
         counted, done = runs.share(skipped, done), done - skipped
     if done + lost < count(r"actually processed: \d+/(\d+)", totals):
         return Refusal(at, "fewer transactions ran than were asked for, so the results are incomplete")
@@ -107,20 +109,26 @@ def _progress(log: str) -> list[runs.Progress]:
     return runs.timeline(seconds, series)
 
 
-def _describe(run: Run, totals: str, block: str, reconnects: bool) -> None:
-    script = find(r"transaction type: (.*)", totals).strip()
+@lru_cache(maxsize=256)
+def _workload(options: str, reconnects: bool) -> tuple[str, str, str]:
+    """The script, its kind, and the workload in words."""
+    script = find(r"transaction type: (.*)", options).strip()
     name = _OLD_NAMES.get(script, script.removeprefix("<builtin: ").removesuffix(">"))
-    run.kind = _BUILT_IN.get(name, "custom")
+    kind = _BUILT_IN.get(name, "custom")
     facts = {
-        "scale {}": find(r"scaling factor: (\d+)", totals),
-        "{} protocol": find(r"query mode: (simple|extended|prepared)", totals),
-        "{} partitions": find(r"partitions: (\d+)", totals),
+        "scale {}": find(r"scaling factor: (\d+)", options),
+        "{} protocol": find(r"query mode: (simple|extended|prepared)", options),
+        "{} partitions": find(r"partitions: (\d+)", options),
         "a new connection for each transaction": reconnects,
     }
     words = [form.format(value) for form, value in facts.items() if value]
-    run.workload = ", ".join(["custom script" if run.kind == "custom" else run.kind, *words])
-    scripts = re.findall(r"SQL script \d+: (.*\S)\s+- weight(?::| =) (\d+)", block) or [(script, "")]
+    return script, kind, ", ".join(["custom script" if kind == "custom" else kind, *words])
+
+
+def _describe(run: Run, totals: str, block: str, reconnects: bool) -> None:
+    script, run.kind, run.workload = _workload(totals.partition("number of transactions")[0], reconnects)
     if run.kind == "custom":
+        scripts = re.findall(r"SQL script \d+: (.*\S)\s+- weight(?::| =) (\d+)", block) or [(script, "")]
         # Each variant's copy of a script may sit in another folder.
         run.private = " ".join(sorted(f"{path.rpartition('/')[2]}@{weight}" for path, weight in scripts))
     run.private += find(r"number of tries: (?!1\s)(\d+)", totals) + find(rf"above the ({NUMBER}) ms", totals)

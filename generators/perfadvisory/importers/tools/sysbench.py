@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from perfadvisory.importers import runs
 from perfadvisory.importers.runs import NUMBER, Figure, Refusal, Run, Tool, count, find
@@ -23,7 +24,7 @@ _SCRIPT = r"sysbench [^\n]{0,2000}?\b(oltp_[a-z_]+|select_random_[a-z]+|bulk_ins
 _PROGRESS = r"\[ *(\d+)s \] thds: \d+ [te]ps: ([\d.]+) [^\n%]*+%\): ([\d.]+)"
 _OLD_PROGRESS = r"\[ *(\d+)s\] threads: \d+, tps: ([\d.]+), [^\n]*?response time: ([\d.]+)"
 # Seconds, threads, transactions, four rates of queries, latency, errors and reconnections.
-_CSV_PROGRESS = r"\n *(\d+),\d+,([\d.]+),(?:[\d.]++,){4}([\d.]+),[\d.]+,[\d.]+"
+_CSV_PROGRESS = r"\n *+(\d++),\d+,([\d.]+),(?:[\d.]++,){4}([\d.]+),[\d.]+,[\d.]+"
 _LONGEST_MS = 100_000  # the last bucket of its histogram
 
 
@@ -60,18 +61,25 @@ def read(text: str) -> Iterator[Run | Refusal]:
 
 
 def _elapsed(totals: str) -> float:
-    return float(runs.last(rf"(?:total time|time elapsed):\s+({NUMBER})s", totals) or 0)
+    return float(runs.last(r"t(?:otal time|ime elapsed):\s+([\d.]+)s", totals) or 0)
+
+
+@lru_cache(maxsize=256)
+def _options(options: str) -> tuple[str, str, str]:
+    """The threads, the rate, and the lines that describe the work."""
+    threads, rate = (
+        find(r"Number of threads: *(\d+)", options),
+        find(r"Target transaction rate: *(\d+)", options),
+    )
+    return threads, rate, "\n".join(line.strip() for line in _OPTIONS.findall(options))
 
 
 def _run(summary: re.Match[str], log: str, options: str, checkpoint: float) -> Run | Refusal:
     totals = log[-2000:]
-    settings = runs.given(
-        threads=find(r"Number of threads: *(\d+)", options),
-        rate=find(r"Target transaction rate: *(\d+)", options),
-    )
-    run = Run(summary.start(), [], totals[-700:] + summary[0], settings=settings)
+    threads, limit, private = _options(options)
+    settings = runs.given(threads=threads, rate=limit)
+    run = Run(summary.start(), [], totals[-700:] + summary[0], settings=settings, private=private)
     run.load = "fixed" if "rate" in settings else "max" if options else None
-    run.private = "\n".join(line.strip() for line in _OPTIONS.findall(options))
     # From 1.0 on, a checkpoint resets the counts but not the total time.
     run.seconds = _elapsed(totals) - (0 if "taken by event execution" in totals else checkpoint)
     run.completed = float(runs.last(r"total number of events:\s+(\d+)", totals) or 0)
@@ -110,12 +118,18 @@ def _transactions(run: Run, totals: str) -> None:
     done = re.search(rf"transactions:\s+(\d+)\s+\(({NUMBER}) per sec", totals)
     if not done:
         return
-    reads, writes, queries = (count(rf"{name}:\s+(\d+)", totals) for name in ("read", "write", "total"))
-    errors = count(r"(?:ignored errors|deadlocks):\s+(\d+)", totals)
+    reads, writes, queries = (
+        count(r"read:\s+(\d+)", totals),
+        count(r"write:\s+(\d+)", totals),
+        count(r"total:\s+(\d+)", totals),
+    )
+    errors = count(
+        r"ignored errors:\s+(\d+)" if "ignored errors" in totals else r"deadlocks:\s+(\d+)", totals
+    )
     run.evidence, run.operations = totals, int(done[1])
     run.failed = runs.share(errors, run.operations + errors)
     # The log does not name the script, but each script has its own blend of statements.
-    run.mix = tuple(runs.share(part, queries) for part in (reads, writes, run.operations))
+    run.mix = runs.share(reads, queries), runs.share(writes, queries), runs.share(run.operations, queries)
     run.kind = "read-write" if reads and writes else "write-only" if writes else "read-only"
     run.workload = f"OLTP, {run.kind}"
     rate = find(rf"queries:\s+\d+\s+\(({NUMBER}) per sec", totals)

@@ -8,6 +8,10 @@ from perfadvisory.importers.runs import NUMBER, Refusal, Run, Tool, count, find
 
 _START = r"Running \S+ test @ "
 _TIME = rf"({NUMBER})(us|ms|s|m|h)\b"
+_ERRORS = re.compile(r"(connect|read|write|timeout) (\d+)")
+_MEAN_AND_MAX = re.compile(rf"Latency +{_TIME} +\S+ +{_TIME}")
+_RANK = re.compile(rf"\n\s*+([\d.]++)% +{_TIME}")
+_LENGTH = re.compile(rf" requests in ({NUMBER})(s|m|h),")
 _UNITS = {"us": "µs", "m": "min"}
 _SECONDS = {"s": 1, "m": 60, "h": 3600}
 _LATE_SHARES = {"avg": 0.01, "max": 0}
@@ -27,28 +31,27 @@ def _run(at: int, block: str) -> Run | Refusal:
         return runs.cut_off(at)
     summary = block[block.index("Thread Stats") : block.index("Transfer/sec")]
     # wrk2 always limits the rate. In a run too short to calibrate, it has no rate for each thread.
-    paced = bool(re.search(r"Thread calibration|HdrHistogram|Req/Sec +-?nan", block))
-    done = count(r"\n\s*(\d+) requests in ", summary)
-    broken = sum(count(rf"Socket errors:.*{kind} (\d+)", summary) for kind in ("connect", "read", "write"))
-    timeouts = count(r"Socket errors:.*timeout (\d+)", summary)
+    paced = "Thread calibration" in block or "HdrHistogram" in block or bool(find(r"Req/Sec +-?(nan)", block))
+    done = count(r"\n\s*+(\d++) requests in ", summary)
+    errors = dict(_ERRORS.findall(find(r"Socket errors:(.*)", summary)))
+    timeouts = int(errors.pop("timeout", 0))
+    broken = sum(map(int, errors.values()))
     # wrk counts each late response. wrk2 counts, every two seconds, the connections that are waiting or idle.
     late = 0 if paced else timeouts
     bad = min(done, late + count(r"Non-2xx or 3xx responses: (\d+)", summary))
     failed = runs.share(bad + broken, done + broken)
     figures = [runs.throughput(rate, "req/s", runs.share(bad, done)), runs.error_rate(failed)]
     times = []
-    if row := re.search(rf"Latency +{_TIME} +\S+ +{_TIME}", summary):
+    if row := _MEAN_AND_MAX.search(summary):
         times += [("avg", row[1], row[2]), ("max", row[3], row[4])]
     # The uncorrected distribution hides the time that requests waited to be sent.
-    ranks = re.findall(rf"\n\s*({NUMBER})% +{_TIME}", summary.partition("Uncorrected Latency")[0])
+    ranks = _RANK.findall(summary.partition("Uncorrected Latency")[0])
     times += [(runs.percentile(rank), value, unit) for rank, value, unit in ranks if float(rank) < 100]
     for statistic, value, unit in times:
-        # wrk leaves late responses out of its latencies, so a rank that they fill is too low.
-        beyond = 1 - float(statistic[1:]) / 100 if statistic[0] == "p" else _LATE_SHARES[statistic]
-        mark = ">" if runs.share(late, done) > beyond else ""
-        figures.append(runs.latency(statistic, mark + value, _UNITS.get(unit, unit)))
+        bound = ">" if late and runs.share(late, done) > _beyond(statistic) else ""
+        figures.append(runs.latency(statistic, bound + value, _UNITS.get(unit, unit)))
     run = Run(at, figures, summary, "http", workload="HTTP requests", failed=failed, operations=done)
-    if length := re.search(rf" requests in ({NUMBER})(s|m|h),", summary):
+    if length := _LENGTH.search(summary):
         run.completed, run.seconds = done - bad, float(length[1]) * _SECONDS[length[2]]
     if paced and timeouts:
         found = f"wrk2's {timeouts:,} timeouts count idle connections too, and are no count of requests"
@@ -58,6 +61,11 @@ def _run(at: int, block: str) -> Run | Refusal:
     run.settings = runs.given(connections=find(r"threads and (\d+) connections", block))
     run.load = "fixed" if paced else "max"
     return run
+
+
+def _beyond(statistic: str) -> float:
+    """wrk leaves late responses out of its latencies, so with a larger share of them this one is too low."""
+    return 1 - float(statistic[1:]) / 100 if statistic[0] == "p" else _LATE_SHARES[statistic]
 
 
 TOOL = Tool("wrk", (_START, "Thread Stats +Avg"), read)

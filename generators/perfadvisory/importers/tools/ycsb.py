@@ -4,13 +4,18 @@ import operator
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain
 
 from perfadvisory.importers import runs
 from perfadvisory.importers.runs import NUMBER, Refusal, Run, Tool
 from perfadvisory.model import Load
 
 # Histogram buckets and time series, which can fill most of a log, never match.
-_TEXT = re.compile(rf"\], *([A-Za-z][^,\n]*|[\d.]+(?:th|st|nd|rd)?Percentile[^,\n]*), *({NUMBER})")
+_TEXT = re.compile(
+    r"\[([A-Z][\w% -]{0,58}+)\], *+"
+    rf"([A-Za-z][^,\n]*+|[\d.]++(?:th|st|nd|rd)?Percentile[^,\n]*), *({NUMBER})"
+)
 _JSON = re.compile(
     rf'"metric"\s*:\s*"([^"]*)",\s*"measurement"\s*:\s*"([^"]*)",\s*"value"\s*:\s*({NUMBER})\s*}}'
 )
@@ -32,46 +37,44 @@ Summary = dict[str, dict[str, str]]
 
 
 def read(text: str) -> Iterator[Run | Refusal]:
-    summaries: list[tuple[int, Summary]] = []
-    for at, section, name, value in _rows(text):
+    found: list[Run | Refusal] = []
+    summary: Summary = {}
+    at = previous = 0
+    rows = (row for row in _JSON.finditer(text) if not row[2].lstrip(">").isdigit())
+    for row in chain(rows, _TEXT.finditer(text)):
+        section, name, value = row.groups()
         if name.startswith("RunTime"):
-            summaries.append((at, defaultdict(dict)))
-        if not summaries or name in summaries[-1][1][section]:
-            found = "these lines were picked out of several runs, and nothing says which belong together"
-            yield Refusal(at, found, "import the whole logs")
+            if summary:
+                found += _run(at, summary, text[previous:at])
+            summary, at, previous = defaultdict(dict), row.start(), at
+        elif not summary or name in summary[section]:
+            picked = "these lines were picked out of several runs, and nothing says which belong together"
+            yield Refusal(row.start(), picked, "import the whole logs")
             return
-        summaries[-1][1][section][name] = value
+        summary[section][name] = value
     last_line = text[-200:].rstrip().rpartition("\n")[2].strip()
-    if summaries and re.fullmatch(r"\[[A-Z-]*(\](,[^,]*,?)?)?", last_line):
-        yield runs.cut_off(summaries.pop()[0])
-    previous = 0
-    for at, summary in summaries:
-        yield from _run(at, summary, text[previous:at])
-        previous = at
+    if summary and re.fullmatch(r"\[[A-Z-]*(\](,[^,]*,?)?)?", last_line):
+        yield runs.cut_off(at)
+    elif summary:
+        found += _run(at, summary, text[previous:at])
+        previous = at + 1
+    yield from found
     starts = (text.find(mark, previous) for mark in ("Starting test.", " current ops/sec"))
     if previous and (stopped := max(starts)) > 0:
         yield runs.unfinished(stopped)
-
-
-def _rows(text: str) -> Iterator[tuple[int, str, str, str]]:
-    for row in _JSON.finditer(text):
-        if not row[2].lstrip(">").isdigit():
-            yield row.start(), row[1], row[2], row[3]
-    for row in _TEXT.finditer(text):
-        section = text[max(0, row.start() - 60) : row.start()].rpartition("[")[2]
-        if re.fullmatch(r"[A-Z][\w% -]*", section):
-            yield row.start(), section, row[1], row[2]
 
 
 def _run(at: int, summary: Summary, before: str) -> Iterator[Run | Refusal]:
     rate = summary["OVERALL"].get("Throughput(ops/sec)")
     # With two types of measurement at once, each section comes twice, and the first is the finer.
     named = {
-        re.sub("^Hdr", "", name): rows for name, rows in summary.items() if not re.match("Bucket|Raw", name)
+        name.removeprefix("Hdr"): rows
+        for name, rows in summary.items()
+        if not name.startswith(("Bucket", "Raw"))
     }
     sections = {name: rows for name, rows in named.items() if not _NOT_WORK.match(name)}
     # Only calls to the database have return codes. Other sections time the same calls again.
-    calls = {name: _returns(rows) for name, rows in sections.items() if any("Return=" in key for key in rows)}
+    calls = {name: _returns(rows) for name, rows in sections.items() if "Return=" in "".join(rows)}
     if not rate or not calls or any(name.isalpha() and name not in calls for name in sections):
         yield runs.cut_off(at)
         return
@@ -100,14 +103,21 @@ def _run(at: int, summary: Summary, before: str) -> Iterator[Run | Refusal]:
     run.progress = _progress(before, "READ" if "READ" in calls else min(calls))
     run.tool_version = runs.last(r"YCSB Client (\d[\w.-]*)", before)
     if command := runs.last(_COMMAND, before):
-        run.private = " ".join(sorted({file or setting for file, setting in _WORKLOAD.findall(command)}))
-        run.system = " ".join(sorted(set(_SYSTEM.findall(command))))
-        run.settings = runs.given(
-            threads=runs.last(r"(?:-threads +|\bthreadcount=)(\d+)", command),
-            rate=runs.last(r"(?:-target +|\starget=)(\d+)", command),
-        )
+        run.private, run.system, threads, target = _options(command)
+        run.settings = runs.given(threads=threads, rate=target)
         run.load = "fixed" if "rate" in run.settings else _unlimited(run, command, sections)
     yield run
+
+
+@lru_cache(maxsize=256)
+def _options(command: str) -> tuple[str, str, str, str]:
+    """The workload, the system, the threads and the rate."""
+    return (
+        " ".join(sorted({file or setting for file, setting in _WORKLOAD.findall(command)})),
+        " ".join(sorted(set(_SYSTEM.findall(command)))),
+        runs.last(r"(?:-threads +|\bthreadcount=)(\d+)", command),
+        runs.last(r"(?:-target +|\starget=)(\d+)", command),
+    )
 
 
 def _unlimited(run: Run, command: str, sections: Summary) -> Load | None:
@@ -151,12 +161,17 @@ def _returns(rows: dict[str, str]) -> tuple[float, float]:
     return max(good, float(rows.get("Operations", 0)) - bad) if good else 0, bad
 
 
+@lru_cache(maxsize=256)
+def _statistic(name: str) -> str | None:
+    match = _LATENCY.fullmatch(name) or _RAW_LATENCY.fullmatch(name)
+    return match and (
+        {"Average": "avg", "Min": "min", "Max": "max"}.get(match[1]) or runs.percentile(match[1])
+    )
+
+
 def _latencies(operation: str, rows: dict[str, str]) -> Iterator[runs.Figure]:
     for name, value in rows.items():
-        if match := _LATENCY.fullmatch(name) or _RAW_LATENCY.fullmatch(name):
-            statistic = {"Average": "avg", "Min": "min", "Max": "max"}.get(match[1]) or runs.percentile(
-                match[1]
-            )
+        if statistic := _statistic(name):
             unit = "ms" if name.endswith("(ms)") else "µs"
             # The plain histogram, and every type before 0.4, gives the floor of a bucket of 1 ms.
             if statistic[0] == "p" and (unit == "ms" or "LatencyVariance(us)" in rows):
