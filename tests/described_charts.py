@@ -16,7 +16,7 @@ from perfadvisory.charts.description import (
     Series,
     Spot,
 )
-from perfadvisory.charts.thinning import extremes
+from perfadvisory.charts.kinds.timeline import extremes
 
 METRICS = (
     "throughput,ops/s",

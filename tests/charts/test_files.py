@@ -20,9 +20,9 @@ from perfadvisory import charts
 from perfadvisory.charts import fonts, png, preview
 from perfadvisory.charts import typesetting as text
 from perfadvisory.charts.description import Lines, Rows
+from perfadvisory.charts.kinds.timeline import extremes
 from perfadvisory.charts.palette import LIGHT, SHADES
 from perfadvisory.charts.shapes import Box, Text
-from perfadvisory.charts.thinning import extremes
 from perfadvisory.wording import numbers
 from support import REPOSITORY
 

@@ -100,7 +100,7 @@ class Line(NamedTuple):
     spots: tuple[Spot, ...] = ()
     fit: tuple[tuple[float, float], ...] = ()  # a model's curve, drawn instead of straight joins
     joined: bool = True
-    # Measurements too dense for spots, drawn as a bare line. Pass them through `thinning.extremes`.
+    # Measurements too dense for spots, drawn as a bare line. Pass them through `timeline.extremes`.
     trace: tuple[tuple[float, float], ...] = ()
 
 

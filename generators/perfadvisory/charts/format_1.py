@@ -59,7 +59,7 @@ def kept(findings: Findings, chosen: Sequence[Chart]) -> list[Chart]:
 
 def _notice(findings: Findings, name: str) -> Chart:
     why = "The analysis has changed, and no longer gives it. The advisory has the current charts."
-    return common.notice(name, common.subject(findings.advisory), why)
+    return common.notice(name, findings.advisory.title, why)
 
 
 def _was_established(cost: Cost) -> bool:
@@ -70,9 +70,7 @@ def _was_established(cost: Cost) -> bool:
 
 def _scenarios(findings: Findings) -> list[Scenario]:
     """The three with the worst results, and that of the headline."""
-    advisory = findings.advisory
-    ids = {sample.scenario for sample in advisory.samples}
-    measured = [scenario for scenario in advisory.scenarios if scenario.id in ids]
+    measured = common.measured(findings.advisory)
     if len(measured) <= _SCENARIOS:
         return measured
     leads: dict[str, Standing] = {}
@@ -119,16 +117,5 @@ def _standings(findings: Findings) -> Iterator[tuple[Comparison, Standing]]:
         counts = bool(each.verdict) and not metric.extreme
         errors = metric.kind.counts_errors and way == "worse"
         capacity, average = metric.kind in (Kind.THROUGHPUT, Kind.ELAPSED), metric.statistic in ("", "avg")
-        yield (
-            each,
-            (
-                counts,
-                level,
-                claimed,
-                certainty if claimed else 0,
-                errors,
-                capacity,
-                average,
-                abs(change or 0),
-            ),
-        )
+        rank = (counts, level, claimed, certainty if claimed else 0)
+        yield each, (*rank, errors, capacity, average, abs(change or 0))

@@ -27,7 +27,8 @@ def load(plain: object) -> Chart:
 
 
 def _plain(value: Any) -> Any:
-    if defaults := _defaults(type(value)):
+    kind: Any = type(value)
+    if defaults := _defaults(kind):
         return {
             name: each if type(each) in _SCALARS else _plain(each)
             for (name, default), each in zip(defaults, value, strict=True)

@@ -8,6 +8,7 @@ from perfadvisory.charts.description import Chart, Group, Meaning, Row, Series, 
 from perfadvisory.charts.kinds import changes, common
 from perfadvisory.findings import Comparison, Findings, Overall, Result, Statement
 from perfadvisory.model import Better, Mark
+from perfadvisory.ordering import grouped
 from perfadvisory.wording import effects, names, numbers, suites
 
 MOST_SCENARIOS = 2
@@ -44,12 +45,13 @@ def topic_entries(findings: Findings) -> list[TopicEntry]:
     if advisory.status == "withdrawn" or not findings.lead:
         return []
     own = [each for each in findings.results if each.variant.id in findings.deciding]
-    scenarios: dict[str, list[Result]] = {findings.lead.scenario.id: []}
-    for each in counted(own):
-        if each.metric.kind.counts_errors and not each.direction:
-            continue
-        scenarios.setdefault(each.scenario.id, []).append(each)
-    leads = [findings.lead, *map(common.lead_of, list(scenarios.values())[1:])]
+    scenarios = grouped(
+        (each.scenario.id, each)
+        for each in counted(own)
+        if each.scenario.id != findings.lead.scenario.id
+        and (each.direction or not each.metric.kind.counts_errors)
+    )
+    leads = [findings.lead, *map(common.lead_of, scenarios.values())]
     shown = common.foremost(
         leads, MOST_SCENARIOS, lambda r: (r is findings.lead, LEVELS.index(level(r)), *common.weight(r))
     )
@@ -120,9 +122,7 @@ def topic_chart(topic: str, entries: Sequence[TopicEntry]) -> Chart:
     # Every advisory gets a row before any gets a second.
     firsts = {entry.advisory: entry for entry in reversed(ranked)}
     shown = common.foremost(ranked, MOST_ROWS, lambda e: (firsts[e.advisory] is e, *_weight(e)))
-    advisories: dict[str, list[TopicEntry]] = {}
-    for entry in shown:
-        advisories.setdefault(entry.advisory, []).append(entry)
+    advisories = grouped((entry.advisory, entry) for entry in shown)
     systems = [": ".join(filter(None, (group[0].system, group[0].changed))) for group in advisories.values()]
     plot = changes.change_plot(
         tuple(

@@ -6,6 +6,7 @@ from perfadvisory.charts.description import Chart, Group, Meaning, Row, Rows, Se
 from perfadvisory.charts.kinds import common
 from perfadvisory.findings import Breakage, Comparison, Findings, Overall, Result, Statement
 from perfadvisory.model import Better, Mark
+from perfadvisory.ordering import grouped
 from perfadvisory.wording import effects, names, numbers, results
 
 # Up to the first number of rows, all are shown; a larger set is cut to the second.
@@ -34,8 +35,8 @@ def changes(findings: Findings) -> Iterator[Chart]:
     parts = [_parts(findings, each) for each in shown]
     varying = [index for index in range(4) if len({each[index] for each in parts}) > 1] or [3]
     shared = ["" if index in varying else part for index, part in enumerate(parts[0])]
-    groups = common.grouped(
-        (_joined([each[index] for index in varying[:-1]]), change_row(result, _joined([each[varying[-1]]])))
+    groups = common.headed(
+        (common.joined(each[index] for index in varying[:-1]), change_row(result, each[varying[-1]]))
         for each, result in zip(parts, shown, strict=True)
     )
     claimed = lead is not findings.lead or isinstance(lead, Statement) or common.tone(lead) != "unsure"
@@ -44,25 +45,22 @@ def changes(findings: Findings) -> Iterator[Chart]:
     plot = change_plot(groups)
     contradicted = [s for s in shown if isinstance(s, Statement) and s.contradicted_by]
     disputed = names.listing(names.metric(each.metric) for each in contradicted)
-    yield Chart(
+    yield common.chart(
+        findings,
         name="changes",
-        subject=common.subject(advisory),
         title=(title if claimed else results.headline_sentences(findings)[0]).removesuffix("."),
-        subtitle=common.sentences(
-            "" if claimed else _joined(shared[:2]),
+        subtitle=[
+            "" if claimed else common.joined(shared[:2]),
             f"Change{shared[3] and ' in '}{shared[3]} from “{advisory.baseline.label}”{to}",
             which_way([(names.operation(each), each.better) for each in (r.metric for r in shown)]),
-        ),
+        ],
         plot=plot,
-        columns=common.COLUMNS,
-        note=common.sentences(
+        note=[
             _grade(shown),
             marks_note(plot),
             disputed and f"The measurements differ from what was reported for {disputed}",
             common.left_out(len(shown), len(judged), "results"),
-        ),
-        source=common.source(advisory),
-        section="results",
+        ],
     )
 
 
@@ -91,10 +89,6 @@ def _grade(shown: Sequence[Listed]) -> str:
     return "As reported by the source" if any(isinstance(each, Statement) for each in shown) else ""
 
 
-def _joined(parts: Sequence[str]) -> str:
-    return ", ".join(filter(None, parts))
-
-
 def _parts(findings: Findings, result: Listed) -> tuple[str, str, str, str]:
     advisory, metric = findings.advisory, result.metric
     mixed = isinstance(result, Statement) and bool(findings.comparisons)
@@ -108,10 +102,7 @@ def _parts(findings: Findings, result: Listed) -> tuple[str, str, str, str]:
 
 def _one_load_each(judged: list[Listed], lead: Listed) -> list[Listed]:
     """A sweep has charts of its own, so here its most telling load stands for it."""
-    sweeps: dict[str, list[Comparison]] = {}
-    for each in judged:
-        if isinstance(each, Comparison) and each.scenario.sweep:
-            sweeps.setdefault(each.scenario.id, []).append(each)
+    sweeps = grouped((e.scenario.id, e) for e in judged if isinstance(e, Comparison) and e.scenario.sweep)
     points = {scenario: common.lead_of(compared).settings for scenario, compared in sweeps.items()}
     return [
         each

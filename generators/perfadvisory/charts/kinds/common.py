@@ -8,17 +8,17 @@ from typing import TypeVar, cast
 from urllib.parse import urlsplit
 
 from perfadvisory.analysis.severity import assess
-from perfadvisory.charts.description import Chart, Group, Meaning, Row, Series, Symbol
+from perfadvisory.charts.description import Chart, Grid, Group, Lines, Meaning, Row, Rows, Series, Symbol
 from perfadvisory.charts.palette import DISTINCT
 from perfadvisory.findings import Comparison, Findings, Overall, Result
 from perfadvisory.model import Advisory, Metric, Sample, Scenario
+from perfadvisory.ordering import grouped
 from perfadvisory.wording import effects, names, numbers
 
 Item = TypeVar("Item")
 Judged = TypeVar("Judged", bound=Result)
 
 MOST_LINES = len(DISTINCT) + 1
-COLUMNS = ("scenario", "variant", "settings", "metric")
 _SYMBOLS: tuple[Symbol, ...] = ("circle", "square", "diamond")
 
 
@@ -40,8 +40,22 @@ def notice(name: str, subject: str, why: str) -> Chart:
     )
 
 
-def subject(advisory: Advisory) -> str:
-    return advisory.title
+def chart(
+    findings: Findings,
+    *,
+    name: str,
+    title: str,
+    subtitle: Iterable[str],
+    plot: Rows | Lines | Grid,
+    note: Iterable[str],
+    columns: tuple[str, ...] = ("scenario", "variant", "settings", "metric"),
+    section: str = "results",
+    scenario: str | None = None,
+) -> Chart:
+    """An advisory's chart. The subtitle and note are sentences, of which the empty ones are left out."""
+    subject, credit = findings.advisory.title, source(findings.advisory)
+    above, below = sentences(*subtitle), sentences(*note)
+    return Chart(name, subject, title, above, plot, columns, below, credit, section, scenario)
 
 
 def source(advisory: Advisory) -> str:
@@ -54,6 +68,10 @@ def source(advisory: Advisory) -> str:
 
 def sentences(*parts: str) -> str:
     return " ".join(part.rstrip(".") + "." for part in parts if part)
+
+
+def joined(parts: Iterable[str]) -> str:
+    return ", ".join(filter(None, parts))
 
 
 def measure(name: str, metric: Metric) -> str:
@@ -86,6 +104,11 @@ def lead_of(told: Sequence[Judged]) -> Judged:
     return told[0] if len(told) == 1 else cast(Judged, assess(told).result)
 
 
+def measured(advisory: Advisory) -> list[Scenario]:
+    ids = {sample.scenario for sample in advisory.samples}
+    return [scenario for scenario in advisory.scenarios if scenario.id in ids]
+
+
 def deciding(findings: Findings, compared: Sequence[Comparison]) -> Sequence[Comparison]:
     """Those that the conclusions are for, such as the latest release's; or all, if none is."""
     return [each for each in compared if each.variant.id in findings.deciding] or compared
@@ -104,6 +127,11 @@ def foremost(items: Sequence[Item], most: int, key: Callable[[Item], tuple[objec
     return [items[index] for index in sorted(ranked[:most])]
 
 
+def firsts(items: Iterable[Item], key: Callable[[Item], object]) -> list[Item]:
+    """The first item with each key."""
+    return [alike[0] for alike in grouped((key(each), each) for each in items).values()]
+
+
 def finding(result: Result) -> str:
     return names.capital(effects.effect(result))
 
@@ -114,7 +142,7 @@ def detail(result: Comparison | Overall) -> str:
     return "; ".join(filter(None, parts))
 
 
-def grouped(rows: Iterable[tuple[str, Row]]) -> tuple[Group, ...]:
+def headed(rows: Iterable[tuple[str, Row]]) -> tuple[Group, ...]:
     """Gather neighbours that have the same heading."""
     return tuple(
         Group(heading, tuple(row for _, row in pairs)) for heading, pairs in groupby(rows, lambda p: p[0])

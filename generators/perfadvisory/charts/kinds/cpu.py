@@ -35,20 +35,20 @@ def cpu_target(findings: Findings) -> Iterator[Chart]:
         rows.append(Row("", series, (today, "after the change"), after, "", mark, change=text))
     goal = numbers.stated_percent(target)
     nodes = "the same number of new nodes" if cost.new_hardware else "the same nodes"
-    yield Chart(
+    yield common.chart(
+        findings,
         name="cpu-target",
-        subject=common.subject(advisory),
         title=f"Nodes at up to {numbers.safe_percent(safe)} CPU today stay within the {goal} target",
-        subtitle=common.sentences(
-            sizing.place(findings, cost), f"Predicted peak CPU for the same load on {nodes}; lower is better"
-        ),
+        subtitle=[
+            sizing.place(findings, cost),
+            f"Predicted peak CPU for the same load on {nodes}; lower is better",
+        ],
         plot=Rows("bars", (Group("", tuple(rows)),), "%", rule=Rule(target, f"Target {goal}")),
         columns=("peak CPU today", "when"),
-        note=common.sentences(
+        note=[
             f"Today's CPU × {numbers.ratio(cost.planning)}, {_ground(cost)}",
             "Over 100%, requests queue" if any((row.value or 0) > 100 for row in rows) else "",
-        ),
-        source=common.source(advisory),
+        ],
         section="sizing",
         scenario=cost.scenario.id,
     )

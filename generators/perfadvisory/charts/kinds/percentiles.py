@@ -6,6 +6,7 @@ from perfadvisory.charts.description import Chart, Line, Lines, Spot
 from perfadvisory.charts.kinds import common
 from perfadvisory.findings import Comparison, Findings
 from perfadvisory.model import Kind
+from perfadvisory.ordering import grouped
 from perfadvisory.wording import names, numbers
 
 FEWEST, MOST = 3, 7
@@ -13,10 +14,11 @@ FEWEST, MOST = 3, 7
 
 def operations(compared: Iterable[Comparison]) -> list[list[Comparison]]:
     """The percentiles of each operation at each point, where there are enough in one unit."""
-    found: dict[tuple[object, ...], list[Comparison]] = {}
-    for each in compared:
-        if each.metric.kind is Kind.LATENCY and each.metric.statistic.startswith("p"):
-            found.setdefault((each.key.where, each.metric.operation, each.metric.unit), []).append(each)
+    found = grouped(
+        ((each.key.where, each.metric.operation, each.metric.unit), each)
+        for each in compared
+        if each.metric.kind is Kind.LATENCY and each.metric.statistic.startswith("p")
+    )
     return [group for group in found.values() if len({each.metric for each in group}) >= FEWEST]
 
 
@@ -33,10 +35,8 @@ def percentiles(findings: Findings) -> Iterator[Chart]:
     group = next(group for group in full if any(each is lead for each in group))
     ranks = sorted({each.metric.statistic for each in group}, key=lambda statistic: float(statistic[1:]))
     kept = common.foremost(ranks, MOST, lambda rank: (rank == lead.metric.statistic, float(rank[1:])))
-    sides: dict[str, list[Comparison]] = {}
-    for each in sorted(group, key=lambda each: ranks.index(each.metric.statistic)):
-        if each.metric.statistic in kept:
-            sides.setdefault(each.variant.id, []).append(each)
+    ordered = sorted(group, key=lambda each: ranks.index(each.metric.statistic))
+    sides = grouped((each.variant.id, each) for each in ordered if each.metric.statistic in kept)
     shown = common.foremost(
         list(sides.values()),
         common.MOST_LINES - 1,
@@ -64,22 +64,19 @@ def percentiles(findings: Findings) -> Iterator[Chart]:
     )
     name = names.operation(lead.metric)
     title = common.finding(lead) + (f" with {lead.variant.label}" if len(sides) > 1 else "")
-    yield Chart(
+    yield common.chart(
+        findings,
         name="percentiles",
-        subject=common.subject(advisory),
         title=title if common.tone(lead) != "unsure" else f"No {name} percentile shows a clear change",
-        subtitle=common.sentences(
+        subtitle=[
             names.where(advisory, lead.scenario, None, lead.settings),
             common.measure(f"percentiles of {name}", lead.metric),
-        ),
+        ],
         plot=Lines(lines, "Percentile", common.axis_name(name, lead.metric), tuple(kept)),
-        columns=common.COLUMNS,
-        note=common.sentences(
+        note=[
             common.grade(sample for _, samples in drawn for sample in samples),
             "These average each run's percentiles, and do not pool requests" if lead.baseline.n > 1 else "",
             common.left_out(len(shown) * len(kept), len(group), "comparisons"),
-        ),
-        source=common.source(advisory),
-        section="results",
+        ],
         scenario=lead.scenario.id,
     )

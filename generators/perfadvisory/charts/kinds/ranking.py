@@ -19,8 +19,7 @@ _BARS = {True: _UNBEATEN._replace(symbol="square"), False: Series(_BEATEN.name, 
 
 def ranking(findings: Findings) -> Iterator[Chart]:
     decided = [machines for machines in words.leading(findings) if machines[0].best]
-    firsts = {machines[0].scenario.id: machines for machines in reversed(decided)}
-    for machines in [each for each in decided if firsts[each[0].scenario.id] is each][:MOST_CONTESTS]:
+    for machines in common.firsts(decided, lambda machines: machines[0].scenario.id)[:MOST_CONTESTS]:
         if words.ladder(machines):
             yield _price(findings, machines)
         yield _order(findings, machines)
@@ -41,7 +40,7 @@ def _note(findings: Findings, machines: Sequence[Contender]) -> str:
 
 
 def _price(findings: Findings, machines: Sequence[Contender]) -> Chart:
-    advisory, contest, unbeaten = findings.advisory, machines[0].contest, words.ladder(machines)
+    contest, unbeaten = machines[0].contest, words.ladder(machines)
     beaten = [each for each in machines if each.unbeaten is False]
     name = "capacity" if contest.metric.kind is Kind.THROUGHPUT else names.metric(contest.metric)
 
@@ -63,29 +62,28 @@ def _price(findings: Findings, machines: Sequence[Contender]) -> Chart:
     if machines[0].value_rank:
         best = machines[0].variant.label
         title = f"{best} is the best value, and {len(beaten):,} of {count:,} machines are beaten"
-    return Chart(
+    return common.chart(
+        findings,
         name=_name("price-capacity", machines[0]),
-        subject=common.subject(advisory),
         title=title,
-        subtitle=common.sentences(
+        subtitle=[
             words.place(findings, contest),
             f"{names.capital(name)} against price; {contest.metric.better} and further left is better",
-        ),
+        ],
         plot=Lines(
             tuple(lines),
             f"Price ({contest.currency} an hour)" if contest.currency else "Price for an hour",
             common.axis_name(name, contest.metric),
         ),
         columns=("machine",),
-        note=common.sentences(_note(findings, machines), common.left_out(count, len(machines), "machines")),
-        source=common.source(advisory),
+        note=[_note(findings, machines), common.left_out(count, len(machines), "machines")],
         section="ranking",
         scenario=contest.scenario.id or None,
     )
 
 
 def _order(findings: Findings, machines: Sequence[Contender]) -> Chart:
-    advisory, best, contest = findings.advisory, machines[0], machines[0].contest
+    best, contest = machines[0], machines[0].contest
     divisor, scale = words.work_scale(machines)
     rows = []
     for each in [m for m in machines if (m.value_rank if best.value_rank else m.rank)][:MOST_BARS]:
@@ -98,24 +96,19 @@ def _order(findings: Findings, machines: Sequence[Contender]) -> Chart:
         rows.append(
             Row(each.variant.label, series, (each.variant.label,), value, text, detail=words.result(each))
         )
-    title, measure = (
-        f"{best.variant.label} leads, at {words.result(best)}",
-        common.measure(names.metric(contest.metric), contest.metric),
-    )
+    title = f"{best.variant.label} leads, at {words.result(best)}"
+    measure = common.measure(names.metric(contest.metric), contest.metric)
     if best.value_rank:
         title = f"{best.variant.label} does the most work for the money"
         measure = f"{names.capital(scale)}; higher is better"
-    return Chart(
+    return common.chart(
+        findings,
         name=_name("ranking", best),
-        subject=common.subject(advisory),
         title=title,
-        subtitle=common.sentences(words.place(findings, contest), measure),
+        subtitle=[words.place(findings, contest), measure],
         plot=Rows("bars", (Group("", tuple(rows)),), scale if best.value_rank else contest.metric.unit),
         columns=("machine",),
-        note=common.sentences(
-            _note(findings, machines), common.left_out(len(rows), len(machines), "machines")
-        ),
-        source=common.source(advisory),
+        note=[_note(findings, machines), common.left_out(len(rows), len(machines), "machines")],
         section="ranking",
         scenario=contest.scenario.id or None,
     )

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from perfadvisory.charts.description import Cell, Chart, Grid, Line, Lines, Meaning, Series, Spot
 from perfadvisory.charts.kinds import common
 from perfadvisory.charts.palette import DISTINCT
-from perfadvisory.findings import Comparison, Findings, Overall
-from perfadvisory.model import Metric, Variant
+from perfadvisory.findings import Breakage, Comparison, Findings, Overall, Result
+from perfadvisory.model import Metric, Settings, Variant
+from perfadvisory.ordering import grouped
 from perfadvisory.wording import effects, history, names, numbers, results
 
 LONGEST_TICK = 12
@@ -22,6 +23,10 @@ def releases(findings: Findings) -> Iterator[Chart]:
     yield from _grid(findings, lead.metric)
 
 
+def _place(result: Result) -> tuple[str, Settings]:
+    return result.scenario.id, result.key.where.settings
+
+
 def _trend(findings: Findings, metric: Metric) -> Iterator[Chart]:
     advisory = findings.advisory
     positions = {each.id: index for index, each in enumerate(advisory.releases)}
@@ -31,13 +36,11 @@ def _trend(findings: Findings, metric: Metric) -> Iterator[Chart]:
     drawn = summed or [
         e for e in findings.comparisons if e.metric.name == metric.name and e.change_pct is not None
     ]
-    by_place = defaultdict(list)
-    for each in drawn:
-        by_place[each.scenario.id, each.key.where.settings].append(each)
+    by_place = grouped((_place(each), each) for each in drawn)
     losses = {
         step.after.id: step for step in findings.steps if step.loss and step.loss.metric.name == metric.name
     }
-    hit = {(s.loss.scenario.id, s.loss.key.where.settings) for s in losses.values() if s.loss}
+    hit = {_place(step.loss) for step in losses.values() if step.loss}
     kept = common.foremost(
         list(by_place), common.MOST_LINES, lambda at: (at == next(iter(by_place)), at in hit)
     )
@@ -52,7 +55,7 @@ def _trend(findings: Findings, metric: Metric) -> Iterator[Chart]:
         spots = [Spot(positions[advisory.baseline.id], 0.0, (label, advisory.baseline.label), "the baseline")]
         for each in by_place[at]:
             step = losses.get(each.variant.id)
-            own = step and step.loss and (step.loss.scenario.id, step.loss.key.where.settings)
+            own = step and step.loss and _place(step.loss)
             # A loss in a test that has no line of its own is marked on the first.
             marked = step if own == at or (own not in kept and at == kept[0]) else None
             spread = numbers.interval(each) and f"; 95% interval {numbers.interval(each)}"
@@ -68,65 +71,62 @@ def _trend(findings: Findings, metric: Metric) -> Iterator[Chart]:
             )
         lines.append(Line(series, tuple(sorted(spots, key=lambda spot: spot.x))))
     name = names.metric(metric)
-    yield Chart(
+    yield common.chart(
+        findings,
         name="releases",
-        subject=common.subject(advisory),
         title=(history.losses(findings) or results.headline_sentences(findings)[0]).removesuffix("."),
-        subtitle=common.sentences(
-            f"Change in {name} since {advisory.baseline.label}", f"{metric.better.capitalize()} is better"
-        ),
+        subtitle=[
+            f"Change in {name} since {advisory.baseline.label}",
+            f"{metric.better.capitalize()} is better",
+        ],
         plot=Lines(tuple(lines), "Release", "Change (%)", tuple(map(_tick, advisory.releases)), signed=True),
         columns=("tests", "release"),
-        note=common.sentences(
+        note=[
             "Each line is the geometric mean of its tests" if summed else "",
             "A label gives the change from the release before" if losses else "",
             common.left_out(len(kept), len(by_place), "lines"),
-        ),
-        source=common.source(advisory),
+        ],
         section="summary",
     )
 
 
 def _grid(findings: Findings, metric: Metric) -> Iterator[Chart]:
     cells: dict[str, dict[str, Cell]] = defaultdict(dict)
-    for step in findings.steps:
-        for each in (each for each in step.comparisons if each.metric.name == metric.name):
-            cell = Cell(
-                each.change_pct,
-                each.direction or "unsure",
-                "" if each.change_pct is not None else numbers.change(each),
-            )
-            cells[effects.place(findings, each, variant=False)][step.after.id] = cell
-        for broken in (each for each in step.breakages if each.metric.name == metric.name):
-            cell = Cell(None, broken.direction, broken.failure.outcome if broken.worse else "runs")
-            cells[effects.place(findings, broken, variant=False)][step.after.id] = cell
     changed = [e for step in findings.steps for e in step.comparisons if e.metric.name == metric.name]
+    for step in findings.steps:
+        told: tuple[Comparison | Breakage, ...] = (*step.comparisons, *step.breakages)
+        for each in (each for each in told if each.metric.name == metric.name):
+            cells[effects.place(findings, each, variant=False)][step.after.id] = _cell(each)
     if len(cells) < 2 or not changed:
         return
     worst = max(changed, key=lambda each: (each.direction == "worse", abs(each.change_pct or 0)))
     at = names.within(effects.place(findings, worst, variant=False))
     title = f"The largest loss in one step is {at} in {worst.variant.label}, at {numbers.change(worst)}"
     afters = [step.after for step in findings.steps]
-    yield Chart(
+    yield common.chart(
+        findings,
         name="release-grid",
-        subject=common.subject(findings.advisory),
         title=title if worst.direction == "worse" else "No test got worse from one release to the next",
-        subtitle=common.sentences(
+        subtitle=[
             f"Change in {names.metric(metric)} from the release before",
             f"{metric.better.capitalize()} is better",
-        ),
+        ],
         plot=Grid(
             tuple(cells),
             tuple(each.label for each in afters),
             tuple(tuple(row.get(each.id) for each in afters) for row in cells.values()),
         ),
         columns=("test", "release"),
-        note=common.sentences(
-            common.grade(side for each in changed for side in (each.baseline, each.candidate))
-        ),
-        source=common.source(findings.advisory),
+        note=[common.grade(side for each in changed for side in (each.baseline, each.candidate))],
         section="releases",
     )
+
+
+def _cell(result: Comparison | Breakage) -> Cell:
+    if isinstance(result, Breakage):
+        return Cell(None, result.direction, result.failure.outcome if result.worse else "runs")
+    text = numbers.change(result) if result.change_pct is None else ""
+    return Cell(result.change_pct, result.direction or "unsure", text)
 
 
 def _tick(release: Variant) -> str:

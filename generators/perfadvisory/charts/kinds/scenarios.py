@@ -1,14 +1,14 @@
 """The charts of the few scenarios that matter most."""
 
-from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 
 from perfadvisory.analysis.severity import LEVELS, level
 from perfadvisory.analysis.suites import LEAST_POINTS
 from perfadvisory.charts.description import Chart
 from perfadvisory.charts.kinds import common, sweeps, values
-from perfadvisory.findings import Comparison, Curve, Findings
-from perfadvisory.model import Sample, Scenario
+from perfadvisory.findings import Findings
+from perfadvisory.model import Scenario
+from perfadvisory.ordering import grouped
 
 MOST_SCENARIOS = 3
 MOST_CHARTS = 5
@@ -18,9 +18,7 @@ def scenarios(findings: Findings) -> list[Chart]:
     """None where machines are ranked. A suite's chart shows every test, so there only one has its own."""
     if any(each.best for each in findings.ranking):
         return []
-    compared: dict[str, list[Comparison]] = defaultdict(list)
-    for result in findings.comparisons:
-        compared[result.scenario.id].append(result)
+    compared = grouped((each.scenario.id, each) for each in findings.comparisons)
 
     def weight(scenario: Scenario) -> tuple[object, ...]:
         if not compared[scenario.id]:
@@ -28,8 +26,7 @@ def scenarios(findings: Findings) -> list[Chart]:
         lead = common.lead_of(common.deciding(findings, compared[scenario.id]))
         return (True, lead is findings.lead, LEVELS.index(level(lead)), *common.weight(lead))
 
-    ids = {sample.scenario for sample in findings.advisory.samples}
-    measured = [scenario for scenario in findings.advisory.scenarios if scenario.id in ids]
+    measured = common.measured(findings.advisory)
     most = 1 if findings.overall and len(measured) >= LEAST_POINTS else MOST_SCENARIOS
     # Bars come first when there is not room for all, then throughput, then latency.
     return common.foremost(
@@ -41,15 +38,10 @@ def scenarios(findings: Findings) -> list[Chart]:
 
 def of(findings: Findings, chosen: Sequence[Scenario], taken: Container[str] = ()) -> Iterator[Chart]:
     """The charts of these scenarios, other than those whose names are taken."""
-    samples: dict[str, list[Sample]] = {scenario.id: [] for scenario in chosen}
-    compared: dict[str, list[Comparison]] = {scenario.id: [] for scenario in chosen}
-    curves: dict[str, list[Curve]] = {scenario.id: [] for scenario in chosen}
-    for sample in findings.advisory.samples:
-        samples.get(sample.scenario, []).append(sample)
-    for result in findings.comparisons:
-        compared.get(result.scenario.id, []).append(result)
-    for curve in findings.curves:
-        curves.get(curve.scenario.id, []).append(curve)
+    ids = {scenario.id for scenario in chosen}
+    samples = grouped((each.scenario, each) for each in findings.advisory.samples if each.scenario in ids)
+    compared = grouped((each.scenario.id, each) for each in findings.comparisons if each.scenario.id in ids)
+    curves = grouped((each.scenario.id, each) for each in findings.curves)
     for scenario in chosen:
         own, here, swept = samples[scenario.id], compared[scenario.id], curves[scenario.id]
         scales = bool(swept) and swept[0].no_fit != "fixed load"

@@ -58,9 +58,8 @@ def holds(whole: Overall, result: Result) -> bool:
 
 def _is_sweep(whole: Overall) -> bool:
     first = whole.points[0]
-    return all(each.scenario is first.scenario and len(each.settings) == 1 for each in whole.points) and bool(
-        first.scenario.sweep
-    )
+    alone = all(each.scenario is first.scenario and len(each.settings) == 1 for each in whole.points)
+    return alone and bool(first.scenario.sweep)
 
 
 def _chart(findings: Findings, whole: Overall, name: str) -> Chart:
@@ -72,18 +71,16 @@ def _chart(findings: Findings, whole: Overall, name: str) -> Chart:
     points = list(whole.points) if sweep else sorted(whole.points, key=lambda each: -worse * _change(each))
     several = len({each.scenario.id for each in points}) > 1
 
-    def tests(chosen: Sequence[Comparison]) -> list[Row]:
-        parts = (
-            ((each.scenario.label if several else ""), numbers.settings(each.settings)) for each in chosen
-        )
-        return [_row(each, ", ".join(filter(None, at))) for each, at in zip(chosen, parts, strict=True)]
+    def test(point: Comparison) -> Row:
+        scenario = point.scenario.label if several else ""
+        return _row(point, common.joined((scenario, numbers.settings(point.settings))))
 
     if len(points) <= ALL_TESTS:
-        rows, heading = tests(points), "Each load" if sweep else "Each test, worst first"
+        rows, heading = list(map(test, points)), "Each load" if sweep else "Each test, worst first"
     else:
         points.sort(key=lambda each: -worse * _change(each))
-        between = _between(whole, points[AT_EACH_END:-AT_EACH_END])
-        rows, heading = [*tests(points[:AT_EACH_END]), *between, *tests(points[-AT_EACH_END:])], "Worst first"
+        worst, between, best = points[:AT_EACH_END], points[AT_EACH_END:-AT_EACH_END], points[-AT_EACH_END:]
+        rows, heading = [*map(test, worst), *_between(whole, between), *map(test, best)], "Worst first"
     if len(points) > MOST_WHISKERS:
         rows = [row._replace(interval=None) for row in rows]
     low, high = whole.interval_pct
@@ -100,28 +97,26 @@ def _chart(findings: Findings, whole: Overall, name: str) -> Chart:
     floor = (
         advisory.floor and metric.seconds and numbers.with_unit(numbers.number(advisory.floor * 1000), "ms")
     )
-    return Chart(
+    return common.chart(
+        findings,
         name=name,
-        subject=common.subject(advisory),
         title=title,
-        subtitle=common.sentences(
+        subtitle=[
             whole.scenario.label if elsewhere else "",
             f"Change in {names.metric(metric)} from “{whole.against.label}” to “{whole.variant.label}”; "
             f"{metric.better} is better",
             names.capital(suites.tally(whole))
             if lead is whole
             else f"Of {suites.points(whole)}, {suites.tally(whole)}",
-        ),
+        ],
         plot=plot,
-        columns=common.COLUMNS,
-        note=common.sentences(
+        note=[
             common.grade(side for each in points for side in (each.baseline, each.candidate)),
             f"The line is the geometric mean, and the band its 95% interval of {numbers.interval(whole)}",
             f"The mean adds {floor} to every time" if floor else "",
             "Whiskers are 95% intervals" if any(row.interval for row in (*figures[1:], *rows)) else "",
             common.left_out(len(shown), len(groups), "groups"),
-        ),
-        source=common.source(advisory),
+        ],
         section="overall",
     )
 

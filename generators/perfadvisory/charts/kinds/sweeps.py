@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from perfadvisory.analysis.gauges import preference
 from perfadvisory.analysis.sweeps import along
-from perfadvisory.charts.description import Chart, Line, Lines, Rule, Spot
+from perfadvisory.charts.description import Chart, Line, Lines, Rule, Series, Spot
 from perfadvisory.charts.kinds import common
 from perfadvisory.findings import Comparison, Curve, Findings, Point
 from perfadvisory.model import Kind, Metric, Sample
@@ -12,15 +12,15 @@ from perfadvisory.wording import names, numbers, scaling
 
 MOST_SPOTS = 40
 _FIT_STEPS = 48
+_COLUMNS = ("scenario", "variant", "settings")
 
 
 def throughput(findings: Findings, curves: Sequence[Curve], compared: Sequence[Comparison]) -> Chart:
     """`curves` and `compared` are those of one scenario."""
-    advisory, first = findings.advisory, curves[0]
-    shown = _shown(curves, compared)
+    first, shown = curves[0], _shown(curves, compared)
     compared = _among(compared, shown, first.metric)
     lines = []
-    for curve, series in zip(shown, common.line_series(_names(findings, shown), compared), strict=True):
+    for curve, series in zip(shown, _series(findings, shown, compared), strict=True):
         spots = tuple(
             Spot(
                 point.load,
@@ -52,19 +52,16 @@ def throughput(findings: Findings, curves: Sequence[Curve], compared: Sequence[C
             if fitted
             else "The scalability law does not fit these points"
         ]
-    return Chart(
+    return common.chart(
+        findings,
         name=common.named("scaling", first.scenario),
-        subject=common.subject(advisory),
         title=title,
-        subtitle=common.sentences(
-            _place(findings, shown), common.measure(names.metric(first.metric), first.metric)
-        ),
+        subtitle=[_place(findings, shown), common.measure(names.metric(first.metric), first.metric)],
         plot=Lines(
             tuple(lines), names.capital(first.sweep), common.axis_name(first.metric.name, first.metric)
         ),
-        columns=("scenario", "variant", "settings"),
-        note=common.sentences(_evidence(lines, shown, compared), *fits, _omitted(shown, curves)),
-        source=common.source(advisory),
+        columns=_COLUMNS,
+        note=[_evidence(lines, shown, compared), *fits, _omitted(shown, curves)],
         section="scaling",
         scenario=first.scenario.id,
     )
@@ -90,7 +87,7 @@ def latency(
         if objective and each.scenario.id == first.scenario.id
     }
     lines = []
-    for curve, series in zip(shown, common.line_series(_names(findings, shown), compared), strict=True):
+    for curve, series in zip(shown, _series(findings, shown, compared), strict=True):
         capacity = capacities.get((curve.variant.id, curve.settings))
         limit = capacity.point.load if capacity and capacity.point else None
         spots = []
@@ -126,24 +123,23 @@ def latency(
     else:
         whose = f" for {lines[0].series.name}" if len(lines) > 1 else ""
         title = f"{names.capital(name)} reaches {max(lines[0].spots, key=lambda spot: spot.y).text}{whose}"
-    yield Chart(
+    yield common.chart(
+        findings,
         name=common.named("latency-throughput", first.scenario),
-        subject=common.subject(advisory),
         title=title,
-        subtitle=common.sentences(
+        subtitle=[
             _place(findings, shown),
             common.measure(name, metric),
             "One point for each load",
-        ),
+        ],
         plot=Lines(
             tuple(lines),
             common.axis_name(first.metric.name, first.metric),
             common.axis_name(name, metric),
             rule=rule,
         ),
-        columns=("scenario", "variant", "settings"),
-        note=common.sentences(_evidence(lines, shown, compared), _omitted(shown, curves)),
-        source=common.source(advisory),
+        columns=_COLUMNS,
+        note=[_evidence(lines, shown, compared), _omitted(shown, curves)],
         section="scaling",
         scenario=first.scenario.id,
     )
@@ -177,12 +173,12 @@ def _among(compared: Sequence[Comparison], shown: list[Curve], metric: Metric) -
     return [each for each in compared if each.metric == metric and (each.variant.id, each.settings) in drawn]
 
 
-def _names(findings: Findings, shown: list[Curve]) -> list[str]:
+def _series(findings: Findings, shown: list[Curve], compared: Sequence[Comparison]) -> list[Series]:
     split, several = len({curve.settings for curve in shown}) > 1, len(findings.advisory.variants) > 1
     parts = [
         (c.variant.label if several else "", numbers.settings(c.settings if split else ())) for c in shown
     ]
-    return [", ".join(filter(None, each)) for each in parts]
+    return common.line_series(list(map(common.joined, parts)), compared)
 
 
 def _place(findings: Findings, shown: list[Curve]) -> str:

@@ -1,23 +1,23 @@
 """Throughput and latency over time, with the warm-up and the stalls marked."""
 
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import median
 
-from perfadvisory.charts import thinning
 from perfadvisory.charts.description import Band, Chart, Line, Lines, Meaning, Series
 from perfadvisory.charts.kinds import common
 from perfadvisory.charts.palette import DISTINCT
 from perfadvisory.findings import Findings, Timeline
 from perfadvisory.findings.timeline import Stretch
-from perfadvisory.model import Kind, Where
+from perfadvisory.model import Kind
+from perfadvisory.ordering import grouped
 from perfadvisory.wording import names
 from perfadvisory.wording import timeline as words
 
 MOST_SCENARIOS = 3
 LONGEST_IN_SECONDS = 4 * 3600
+STRETCHES = 240
 _STALL = Series("Stall", "worse", "square")
 _WARM_UP = Series("Warm-up, left out", "baseline", "square")
 
@@ -41,15 +41,12 @@ def _stalled(run: Timeline) -> float:
 
 def _charts(findings: Findings, most: int) -> Iterator[Chart]:
     """In each scenario, the point that stalls most; failing that, the one that the headline tells."""
-    points: dict[Where, list[Timeline]] = defaultdict(list)
-    for each in findings.timelines:
-        points[each.trace.where].append(each)
+    points = grouped((each.trace.where, each) for each in findings.timelines)
     told = findings.lead.key.where if findings.lead else None
     ranked = sorted(
         points, key=lambda where: (max(map(_stalled, points[where])), where == told), reverse=True
     )
-    firsts = {where.scenario: where for where in reversed(ranked)}
-    for where in [each for each in ranked if firsts[each.scenario] is each][:most]:
+    for where in common.firsts(ranked, lambda where: where.scenario)[:most]:
         runs = points[where]
         first = max(runs, key=_stalled).metric
         shown = _worst_runs(findings, [each for each in runs if each.metric == first])
@@ -81,10 +78,7 @@ def _chart(findings: Findings, kind: str, shown: Sequence[Timeline], runs: Seque
     name, end = names.metric(first.metric), max(each.trace.seconds[-1] for each in shown)
     per, unit = (1, "s") if end <= LONGEST_IN_SECONDS else (3600, "hours")
     lines = tuple(
-        Line(
-            series,
-            trace=tuple((x / per, y) for x, y in _points(each)),
-        )
+        Line(series, trace=tuple((x / per, y) for x, y in _points(each)))
         for each, series in zip(shown, _series(findings, shown), strict=True)
     )
     bands = [Band(0, first.warmup / per, _WARM_UP)] if first.warmup else []
@@ -95,31 +89,40 @@ def _chart(findings: Findings, kind: str, shown: Sequence[Timeline], runs: Seque
         picked = "that stalls most" if any(map(_stalled, runs)) else "that comes first"
         which = f"Shows {len(shown):,} of {len(others):,} runs: for each variant, the one {picked}"
     thinned = any(len(line.trace) < len(each.trace.seconds) for line, each in zip(lines, shown, strict=True))
-    return Chart(
+    return common.chart(
+        findings,
         name=common.named(kind, first.scenario),
-        subject=common.subject(advisory),
         title=_title(findings, shown, runs),
-        subtitle=common.sentences(
+        subtitle=[
             names.where(advisory, first.scenario, None, first.settings),
             common.measure(f"{name} over time", first.metric),
-        ),
+        ],
         plot=Lines(
             lines, f"Time into the run ({unit})", common.axis_name(name, first.metric), bands=tuple(bands)
         ),
         columns=(),
-        note=common.sentences(
-            which, "Lines keep the lowest and highest point of each stretch" if thinned else ""
-        ),
-        source=common.source(advisory),
+        note=[which, "Lines keep the lowest and highest point of each stretch" if thinned else ""],
         section="timeline",
-        scenario=None,
     )
+
+
+def extremes(
+    xs: Sequence[float], ys: Sequence[float], stretches: int = STRETCHES
+) -> tuple[tuple[float, float], ...]:
+    """Fewer points that hide no dip or spike: the first, the last, and each stretch's lowest and highest."""
+    if len(xs) <= 2 * stretches:
+        return tuple(zip(xs, ys, strict=True))
+    kept = {0, len(xs) - 1}
+    for start, end in pairwise(len(xs) * stretch // stretches for stretch in range(stretches + 1)):
+        part = ys[start:end]
+        kept.update((start + part.index(min(part)), start + part.index(max(part))))
+    return tuple((xs[index], ys[index]) for index in sorted(kept))
 
 
 def _points(run: Timeline) -> Iterator[tuple[float, float]]:
     """A value holds for its whole interval, so a long stall is drawn level and not as a slope."""
     seconds = run.trace.seconds
-    points = thinning.extremes(seconds, run.trace.values)
+    points = extremes(seconds, run.trace.values)
     if len(points) < len(seconds) or len(points) < 2 or not run.steadiness:
         yield from points
         return
@@ -154,7 +157,7 @@ def _merged(stalls: Sequence[Stretch], end: float) -> list[Stretch]:
     """Stalls that are too close to draw apart become one."""
     merged: list[Stretch] = []
     for start, stop in stalls:
-        if merged and start - merged[-1][1] < end / (2 * thinning.STRETCHES):
+        if merged and start - merged[-1][1] < end / (2 * STRETCHES):
             merged[-1] = merged[-1][0], stop
         else:
             merged.append((start, stop))

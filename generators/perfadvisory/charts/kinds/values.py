@@ -45,21 +45,18 @@ def before_after(findings: Findings, compared: Sequence[Comparison]) -> Chart:
         where = numbers.settings(lead.settings) if along else ""
         title += f" with {lead.variant.label}" if len(advisory.variants) > 2 else ""
         title += f" at {where}" if where else ""
-    return Chart(
+    return common.chart(
+        findings,
         name=common.named("before-after", lead.scenario),
-        subject=common.subject(advisory),
         title=title,
-        subtitle=common.sentences(place, _measure([bar.sample.metric for bar in bars])),
-        plot=Rows("bars", common.grouped(rows), lead.metric.unit),
-        columns=common.COLUMNS,
-        note=common.sentences(
+        subtitle=[place, _measure([bar.sample.metric for bar in bars])],
+        plot=Rows("bars", common.headed(rows), lead.metric.unit),
+        note=[
             common.grade(bar.sample for bar in bars),
             "Whiskers are the 95% interval of the change" if any(each.interval_pct for each in shown) else "",
             _suspected(shown),
             common.left_out(len(shown), len(related), "comparisons"),
-        ),
-        source=common.source(advisory),
-        section="results",
+        ],
         scenario=lead.scenario.id,
     )
 
@@ -75,16 +72,13 @@ def values(findings: Findings, scenario: Scenario, samples: Sequence[Sample]) ->
     rows, place = _rows(advisory, bars)
     top = max(shown, key=lambda sample: sample.mean)
     at = f" at {numbers.settings(top.settings)}" if along else ""
-    return Chart(
+    return common.chart(
+        findings,
         name=common.named("values", scenario),
-        subject=common.subject(advisory),
         title=f"{names.capital(names.metric(top.metric))} is {numbers.quantity(top)}{at}",
-        subtitle=common.sentences(place, _measure([sample.metric for sample in shown])),
-        plot=Rows("bars", common.grouped(rows), metric.unit),
-        columns=common.COLUMNS,
-        note=common.sentences(common.grade(shown), common.left_out(len(shown), len(related), "values")),
-        source=common.source(advisory),
-        section="results",
+        subtitle=[place, _measure([sample.metric for sample in shown])],
+        plot=Rows("bars", common.headed(rows), metric.unit),
+        note=[common.grade(shown), common.left_out(len(shown), len(related), "values")],
         scenario=scenario.id,
     )
 
@@ -113,20 +107,17 @@ def runs(findings: Findings) -> Iterator[Chart]:
     elif common.tone(lead) != "unsure":
         clause = f"the runs overlap, but on average {effects.effect(lead)}"
     spans = len({each.scenario.id for each in shown}) > 1
-    yield Chart(
+    yield common.chart(
+        findings,
         name="runs",
-        subject=common.subject(advisory),
         title=names.placed(effects.place(findings, lead) if len(shown) > 1 else "", clause)[:-1],
-        subtitle=common.sentences(place, common.measure(name, lead.metric)),
-        plot=Rows("runs", common.grouped(strips), lead.metric.unit),
-        columns=common.COLUMNS,
-        note=common.sentences(
+        subtitle=[place, common.measure(name, lead.metric)],
+        plot=Rows("runs", common.headed(strips), lead.metric.unit),
+        note=[
             "A dot for each run; the line and the figure are the mean",
             _suspected(shown),
             common.left_out(len(shown), len(related), "comparisons"),
-        ),
-        source=common.source(advisory),
-        section="results",
+        ],
         scenario=None if spans else lead.scenario.id,
     )
 
@@ -200,13 +191,13 @@ def _rows(advisory: Advisory, bars: list[_Bar]) -> tuple[list[tuple[str, Row]], 
     paired = bool(varying) and len(advisory.variants) <= 2
     rows = []
     for bar, each in zip(bars, described, strict=True):
-        row, what = _row(advisory, bar, paired), ", ".join(filter(None, (each[i] for i in varying)))
+        row, what = _row(advisory, bar, paired), common.joined(each[i] for i in varying)
         if paired:
             rows.append(("", row if bar.result else row._replace(label=what)))
         else:
             label = bar.variant.label if len(advisory.variants) > 1 else bar.sample.metric.name
             rows.append((what, row._replace(label=label)))
-    return rows, ", ".join(filter(None, (described[0][index] for index in (0, 1) if index not in varying)))
+    return rows, common.joined(described[0][index] for index in (0, 1) if index not in varying)
 
 
 def _suspected(shown: Sequence[Comparison]) -> str:

@@ -10,7 +10,12 @@ from perfadvisory.charts.typesetting import clip, clip_all, width
 from perfadvisory.wording import numbers
 
 STEPS = (5, 10, 25)  # a change of this many percent takes the next shade
-_TALLEST = 1100
+RAMP: list[tuple[Tone, float]] = [
+    *(("worse", opacity) for opacity in reversed(SHADES)),
+    ("baseline", FAINT),
+    *(("better", opacity) for opacity in SHADES),
+]
+TALLEST = 1100
 _FOR_A_FIGURE = 28
 _LINE = 17  # the least distance between two labels
 
@@ -32,7 +37,7 @@ def draw(drawing: Drawing, plot: Grid) -> None:
     labels = clip_all(plot.rows, min(280, max(spare, drawing.width * 0.35)))
     left = drawing.left + max(map(width, labels)) + 8
     across = min(90, (drawing.right - left) / len(plot.columns))
-    down = min(20, _TALLEST / len(plot.rows))
+    down = min(20, TALLEST / len(plot.rows))
     _heads(drawing, plot, left, across)
     top, gap = drawing.height, 1 if min(across, down) >= 8 else 0
     boxes: dict[tuple[Tone, float], list[Box]] = {}
@@ -75,14 +80,12 @@ def _heads(drawing: Drawing, plot: Grid, left: float, across: float) -> None:
 def _key(drawing: Drawing, plot: Grid) -> None:
     """A ramp from much worse to much better, with the sizes at which the shade changes."""
     y, step = drawing.height + 2, 32
-    shades: list[tuple[Tone, float]] = [("worse", opacity) for opacity in reversed(SHADES)]
-    shades += [("baseline", FAINT), *(("better", opacity) for opacity in SHADES)]
     start = drawing.left + width("Worse", True) + 8
-    drawing.shapes += [Box(start + step * index, y, step - 1, 14, *each) for index, each in enumerate(shades)]
+    drawing.shapes += [Box(start + step * index, y, step - 1, 14, *each) for index, each in enumerate(RAMP)]
     drawing.shapes.append(Text(drawing.left, y + 12, "Worse", "worse", True))
-    drawing.shapes.append(Text(start + step * len(shades) + 7, y + 12, "Better", "better", True))
+    drawing.shapes.append(Text(start + step * len(RAMP) + 7, y + 12, "Better", "better", True))
     for index, size in enumerate(reversed(STEPS), 1):
-        for at in (index, len(shades) - index):
+        for at in (index, len(RAMP) - index):
             text = f"{size}%" if index == 1 else str(size)
             drawing.shapes.append(Text(start + step * at, y + 30, text, "muted", False, "middle"))
     drawing.height += 40

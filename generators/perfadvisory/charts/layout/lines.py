@@ -13,6 +13,7 @@ from perfadvisory.charts.layout.scales import Scale, labelled, log_values, round
 from perfadvisory.charts.palette import FAINT, PALE, SOLID, Tone, ink
 from perfadvisory.charts.shapes import CENTRE, LEADING, Box, Drawing, Marker, Stroke, Text
 from perfadvisory.charts.typesetting import clip, printable, width, wrap
+from perfadvisory.ordering import grouped
 
 SPOT, FLAGGED = 4, 5.5
 THIN, THICK = 1.25, 3.5
@@ -157,11 +158,8 @@ def _y_scale(plot: Lines, values: list[float], height: float, log: bool) -> Scal
     else:
         margin = (high - low) * 0.12 or 1
         low, high = low - margin if plot.signed or low else 0, high + margin
-    at = (
-        log_values(low, high, 300 if height > 200 else 30)
-        if log
-        else round_values(low, high, 7 if height > 200 else 4)
-    )
+    tall = height > 200
+    at = log_values(low, high, 300 if tall else 30) if log else round_values(low, high, 7 if tall else 4)
     ticks = labelled(at, signed=plot.signed, suffix="%" if plot.signed else "")
     return thinned(Scale(low, high, height, 0, ticks, log), lambda _: 16, (-9, height + 9))
 
@@ -195,11 +193,9 @@ def _axes(drawing: Drawing, x: Scale, y: Scale) -> None:
 
 def _bands(drawing: Drawing, plot: Lines, x: Scale, y: Scale) -> None:
     """Bands that touch become one. A solid mark along the top keeps the shortest in view."""
-    for series in dict.fromkeys(band.series for band in plot.bands):
+    for series, bands in grouped((band.series, band) for band in plot.bands).items():
         stretches: list[list[float]] = []
-        for band in sorted(
-            (band for band in plot.bands if band.series == series), key=lambda band: band.start
-        ):
+        for band in sorted(bands, key=lambda band: band.start):
             start = x.at(band.start)
             end = max(x.at(band.end), start + 1.5)
             if stretches and start <= stretches[-1][1]:
@@ -305,9 +301,8 @@ def _label(drawing: Drawing, plot: Lines, x: Scale, y: Scale, room: Room) -> lis
         if found := write(words, (*sides, *BESIDE)):
             labels.append(Label(line, spot, *found))
             continue
-        for down in (
-            _LEADERS if spot.flag else ()
-        ):  # A flagged spot is named from afar rather than not at all.
+        # A flagged spot is named from afar rather than not at all.
+        for down in _LEADERS if spot.flag else ():
             if found := write(words._replace(y=words.y + down), ABOVE if down < 0 else BELOW):
                 end = words.y + down + math.copysign(7, down)
                 drawing.shapes.append(Stroke(((at, words.y), (at, end)), tone, width=1))

@@ -2,16 +2,12 @@
 
 from perfadvisory.charts.description import Grid
 from perfadvisory.charts.layout import grid
-from perfadvisory.charts.palette import FAINT, LIGHT, SHADES, Tone, blend
+from perfadvisory.charts.palette import LIGHT, blend
 from perfadvisory.charts.plotly.parts import Parts, escaped
 from perfadvisory.charts.typesetting import clip_all
 from perfadvisory.wording import numbers
 
-CELL_SHADES: list[tuple[Tone, float]] = [
-    *(("better", opacity) for opacity in reversed(SHADES)),
-    ("baseline", FAINT),
-    *(("worse", opacity) for opacity in SHADES),
-]
+CELL_SHADES = grid.RAMP[::-1]
 
 
 def draw(plot: Grid) -> Parts:
@@ -48,4 +44,5 @@ def draw(plot: Grid) -> Parts:
         if cut != name
     }
     y_axis = axis | {"autorange": "reversed", "labelalias": short}
-    return [trace], {"height": max(220, min(1100, 20 * len(plot.rows))), "xaxis": axis, "yaxis": y_axis}
+    height = max(220, min(grid.TALLEST, 20 * len(plot.rows)))
+    return [trace], {"height": height, "xaxis": axis, "yaxis": y_axis}

@@ -23,6 +23,7 @@ from perfadvisory.charts.plotly.parts import (
 )
 from perfadvisory.charts.shapes import NARROW, Drawing
 from perfadvisory.charts.typesetting import clip
+from perfadvisory.ordering import grouped
 
 _PANEL_GAP = 0.1  # of the height, for a panel's name
 
@@ -46,9 +47,8 @@ def draw(plot: Lines) -> Parts:
         axes[f"yaxis{number}"] = own | in_percent(True) if plot.signed else own
         axes["xaxis"]["anchor"] = f"y{number}"
         for line in panel.lines:
-            told = [(spot, next(hovers)) for spot in line.spots]
             beside = [label for label in labels if label.line is line and not label.leader]
-            traces = (*_spots(plot, line, told), *_joins(plot, line), *_labels(plot, line, beside))
+            traces = (*_spots(plot, line, hovers), *_joins(plot, line), *_labels(plot, line, beside))
             data += [trace | {"yaxis": f"y{number}"} for trace in traces]
         if panels[1:]:
             series = panel.lines[0].series
@@ -67,10 +67,10 @@ def _at(plot: Lines, spots: Sequence[Spot]) -> Json:
     return {"x": _across(plot, (spot.x for spot in spots)), "y": [spot.y for spot in spots]}
 
 
-def _spots(plot: Lines, line: Line, told: list[tuple[Spot, str]]) -> Iterator[Json]:
-    """A trace for the line's own spots, and one for those of each flag."""
-    for series in dict.fromkeys(spot.flag or line.series for spot in line.spots):
-        spots, hovers = zip(*(each for each in told if (each[0].flag or line.series) == series), strict=True)
+def _spots(plot: Lines, line: Line, told: Iterator[str]) -> Iterator[Json]:
+    """A trace for the line's own spots, and one for those of each flag. `told` gives their hover texts."""
+    for series, own in grouped((spot.flag or line.series, (spot, next(told))) for spot in line.spots).items():
+        spots, hovers = zip(*own, strict=True)
         radius = lines.SPOT if series == line.series else lines.FLAGGED
         radius = 2 if line.joined and len(spots) > lines.MOST_MARKERS else radius
         fields = markers(radius, [lines.symbol(line, spot) for spot in spots], series.tone) | _at(plot, spots)
@@ -125,8 +125,7 @@ def _note(plot: Lines, label: lines.Label, x: Scale, y: Scale) -> Json:
 
 def _bands(panel: Lines, bottom: float, top: float) -> Iterator[Json]:
     """One outline for all of a series' bands, as there may be hundreds."""
-    for series in dict.fromkeys(band.series for band in panel.bands):
-        own = (band for band in panel.bands if band.series == series)
+    for series, own in grouped((band.series, band) for band in panel.bands).items():
         outline = "".join(f"M{band.start},{bottom}V{top}H{band.end}V{bottom}Z" for band in own)
         look = {"fillcolor": LIGHT[series.tone], "line": {"width": 1.5, "color": LIGHT[series.tone]}}
         name = key_name(series)
@@ -137,12 +136,9 @@ def _bands(panel: Lines, bottom: float, top: float) -> Iterator[Json]:
 def _axis(scale: Scale, name: str) -> Json:
     ends = [scale.low, scale.high]
     title = clip(name, 220) + (", log scale" if scale.log and name else "")
-    # With more ticks than this, Plotly labels all nine digits of each power of ten.
-    log = (
-        {"type": "log", "nticks": max(3, math.ceil(math.log10(scale.high / scale.low) / 0.7))}
-        if scale.log
-        else {}
-    )
+    log: Json = {}
+    if scale.log:  # With more ticks than this, Plotly labels all nine digits of each power of ten.
+        log = {"type": "log", "nticks": max(3, math.ceil(math.log10(scale.high / scale.low) / 0.7))}
     return {
         **log,
         **tick_format(*ends),

@@ -18,6 +18,7 @@ from perfadvisory.charts.plotly.parts import (
 )
 from perfadvisory.charts.shapes import LEADING
 from perfadvisory.charts.typesetting import clip, clip_all, width, wrap
+from perfadvisory.ordering import grouped
 from perfadvisory.wording import numbers
 
 
@@ -48,12 +49,8 @@ def draw(plot: Rows) -> Parts:
     ]
     low, high = rows.limits(plot)
     hovers = hover_texts([row.about for row in all_rows], (_said(row, plot.unit) for row in all_rows))
-    placed = list(zip(all_rows, places, hovers, strict=True))
-    data = [
-        trace
-        for series in dict.fromkeys(plot.series)
-        for trace in _row_traces(plot, series, [each for each in placed if each[0].series == series], high)
-    ]
+    placed = grouped((each[0].series, each) for each in zip(all_rows, places, hovers, strict=True))
+    data = [trace for series, own in placed.items() for trace in _row_traces(plot, series, own, high)]
     labels = clip_all([row.label for row in all_rows], 135) if beside else []
     ticks = [(at, escaped(label)) for at, label in zip(places, labels, strict=False) if label]
     x_axis: Json = {"range": [low, high + (high - low) * 0.02], "zeroline": plot.style != "runs"}
