@@ -28,8 +28,7 @@ class Endpoint(NamedTuple):
 def load_test(at: int, form: str, total: Endpoint, parts: Sequence[Endpoint] = ()) -> Run:
     """A tool saves one run in several forms. The form is part of the workload, so they are never repeats."""
     failed = runs.share(total.failures, total.requests)
-    figures = [runs.throughput(total.rate, "req/s", failed), runs.error_rate(failed)]
-    figures += [runs.latency(statistic, value, "ms") for statistic, value in total.latencies.items()]
+    figures = runs.rates(total.rate, "req/s", failed) + runs.latencies(total.latencies.items(), "ms")
     run = Run(at, figures, str([part[1:5] for part in (total, *parts)]), "requests", workload="requests")
     run.private, run.failed, run.operations, run.mix = form, failed, total.requests, _mix(parts)
     if len(parts) > 1:
@@ -57,7 +56,7 @@ def _figures(name: str, part: Endpoint) -> list[Figure]:
         return []
     figures = [runs.error_rate(runs.share(part.failures, part.requests))]
     if part.failures < part.requests:
-        figures += [runs.latency(statistic, value, "ms") for statistic, value in part.latencies.items()]
+        figures += runs.latencies(part.latencies.items(), "ms")
     return [one._replace(metric=f"{name} {one.metric}", main=False, better="lower") for one in figures]
 
 

@@ -10,7 +10,6 @@ from perfadvisory.importers.runs import NUMBER
 # Cells by their headings in lower case, such as "count" and "99th(ms)".
 Row = dict[str, str]
 _PLAIN = re.compile(r"(?:(\[\w+\]) +)?([A-Za-z][\w-]*) *- ((?:Takes\(s\)|Count).*)")
-_LATENCY = re.compile(r"(?:(avg|min|max)|([\d.]+)th)\([um]s\)")
 
 
 def rows(block: str) -> Iterator[Row]:
@@ -38,5 +37,5 @@ def whole(summary: list[Row]) -> bool:
 
 
 def latencies(row: Row) -> dict[str, str]:
-    found = ((_LATENCY.fullmatch(heading), cell) for heading, cell in row.items())
-    return {name[1] or runs.percentile(name[2]): cell for name, cell in found if name}
+    found = ((runs.find(r"^(.*)\([um]s\)$", heading), cell) for heading, cell in row.items())
+    return {name: cell for word, cell in found if (name := runs.statistic(word))}

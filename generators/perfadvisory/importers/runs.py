@@ -2,13 +2,12 @@
 
 import functools
 import itertools
+import json
 import math
-import operator
 import re
-from array import array
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from perfadvisory.messages import listed
 from perfadvisory.model import Load
@@ -16,8 +15,9 @@ from perfadvisory.model import Load
 NUMBER = r"\d+(?:\.\d+)?(?:[eE][-+]?\d+)?"
 # Each further metric weakens the correction for multiple tests, so an advisory gets only these.
 MAIN_STATISTICS = ("avg", "p95", "p99")
-_FEW_INTERVALS = 3
 _compiled = functools.cache(re.compile)
+_STATISTICS = {"avg": "avg", "average": "avg", "mean": "avg", "med": "p50", "median": "p50"}
+_STATISTICS |= {"min": "min", "minimum": "min", "max": "max", "maximum": "max"}
 OUTCOMES = ("failed", "timeout")
 
 
@@ -66,6 +66,11 @@ class Run:
     parts: float = 0  # the sum of the rates of each kind of operation, as throughput counts them
     doubts: list[tuple[str, str]] = field(default_factory=list)  # warnings: what was found, and the remedy
 
+    def blend(self, counts: Mapping[str, float]) -> None:
+        """Describe the workload by how many operations of each kind it had."""
+        self.kind, self.workload = "-".join(sorted(counts)), " and ".join(sorted(counts))
+        self.mix = mix_of(counts)
+
 
 class Refusal(NamedTuple):
     """Why a run yields no figures. Some doubts, such as a false start, spoil nothing and only warn."""
@@ -92,15 +97,34 @@ def cut_off(at: int) -> Refusal:
     return Refusal(at, "the summary is cut off", "import the whole log")
 
 
+def left_out(at: int, found: str, remedy: str = "it is left out") -> Refusal:
+    return Refusal(at, found, remedy, only_warns=True)
+
+
 def unfinished(at: int) -> Refusal:
     """A false start, or a run that was stopped, beside runs that finished."""
-    return Refusal(at, "this run printed no summary", "it is left out", only_warns=True)
+    return left_out(at, "this run printed no summary")
+
+
+def unfinished_after(end: int, start: str, text: str) -> list[Refusal]:
+    """The run, if any, whose `start` follows the last summary, which is at `end` unless there is none."""
+    started = end and _compiled(start).search(text, end)
+    return [unfinished(started.start())] if started else []
 
 
 def unread(what: str, names: Iterable[str]) -> list[tuple[str, str]]:
     """A doubt about the figures that are not read, if there are any."""
     left = listed(sorted(names))
     return [(f"the {what} {left} are not read", "to compare them, put them in a table")] if left else []
+
+
+def is_json(text: str) -> bool:
+    return bool(re.match(r"\s*\{", text))
+
+
+def document(text: str) -> Any:
+    """JSON with its numbers as printed."""
+    return json.loads(text, parse_float=str, parse_int=str)
 
 
 def find(pattern: str, text: str) -> str:
@@ -127,6 +151,11 @@ def sections(pattern: str, text: str) -> Iterator[tuple[int, str, str]]:
         yield start, text[before:start], text[start:end]
 
 
+def spans(pattern: str, text: str) -> Iterator[tuple[int, int]]:
+    """The start and end of each part of the text, cut before each match."""
+    return itertools.pairwise([0, *(match.start() for match in re.finditer(pattern, text)), len(text)])
+
+
 def columns(pattern: str, text: str) -> list[Sequence[str]]:
     """For each group of a pattern with several, its text in every match."""
     compiled = _compiled(pattern)
@@ -144,39 +173,25 @@ def columns(pattern: str, text: str) -> list[Sequence[str]]:
     return list(found)
 
 
-def timeline(seconds: Sequence[str], series: Iterable[tuple[str, str, Sequence[str]]]) -> list[Progress]:
-    """Each metric, unit and values, over the whole intervals of the last run that `seconds` count."""
-    if len(seconds) < _FEW_INTERVALS:
-        return []
-    times = array("d", map(float, seconds))
-    # Of the lines with one time, the first counts. Before the time falls lies an earlier run.
-    kept = [True, *map(operator.lt, times, times[1:])]
-    falls = bytes(map(operator.gt, times, times[1:]))
-    if start := falls.rfind(1) + 1:
-        kept[: start + 1] = [*itertools.repeat(False, start), True]
-    # A run's last interval is cut short and its clients are leaving, which would look like a stall.
-    if times[-1] - times[-2] < 0.9 * (times[-2] - times[-3]):
-        kept[-1] = False
-    ends = list(itertools.compress(seconds, kept))
-    progress = [Progress(name, unit, ends, list(itertools.compress(own, kept))) for name, unit, own in series]
-    return [one for one in progress if len(ends) >= _FEW_INTERVALS and any(one.values)]
-
-
-def measured(latencies: Iterable[str]) -> list[str]:
-    """In an interval in which nothing finished, tools print a latency of zero."""
-    return [value if value.strip("0.") else "" for value in latencies]
-
-
-def succeeded(rates: Iterable[str], done: Iterable[float], failed: Iterable[float]) -> list[str]:
-    """Each interval's rate, less the share of its operations that failed."""
-    intervals = zip(rates, done, failed, strict=True)
-    return [throughput(rate, "", share(bad, whole)).value if bad else rate for rate, whole, bad in intervals]
-
-
 @functools.lru_cache(maxsize=256)
 def percentile(rank: str) -> str:
     """The statistic for "99.900" is "p99.9"."""
     return f"p{float(rank):.8g}"
+
+
+@functools.lru_cache(maxsize=256)
+def statistic(word: str) -> str:
+    """Our name for a tool's "Median", "P99", "p(99)", "99th" or "99%". Empty if it is no statistic."""
+    rank = find(rf"^(?:p\(?)?({NUMBER})(?:\)|%|th)?$", word.lower())
+    return percentile(rank) if rank else _STATISTICS.get(word.lower(), "")
+
+
+def latencies(
+    times: Iterable[tuple[str, str]], unit: str, operation: str = "", *, main: bool = True
+) -> list[Figure]:
+    """The figures among a tool's words and values that are statistics of latency."""
+    named = ((statistic(word), value) for word, value in times)
+    return [latency(name, value, unit, operation, main=main) for name, value in named if name]
 
 
 def latency(statistic: str, value: str, unit: str, operation: str = "", *, main: bool = True) -> Figure:
@@ -206,6 +221,11 @@ def error_rate(failed: float) -> Figure:
     return Figure("error rate", "%", f"{100 * failed:.6g}")
 
 
+def rates(value: str, unit: str, failed: float) -> list[Figure]:
+    """Throughput and error rate, from a printed rate that counts failures too."""
+    return [throughput(value, unit, failed), error_rate(failed)]
+
+
 def share(part: float, whole: float) -> float:
     return min(1.0, part / whole) if whole else float(part > 0)
 
@@ -214,10 +234,6 @@ def mix_of(counts: Mapping[str, float]) -> tuple[float, ...]:
     """Each operation's share, in the order of their names."""
     total = math.fsum(counts.values())
     return tuple(share(counts[name], total) for name in sorted(counts))
-
-
-def mix_in_words(counts: Mapping[str, float]) -> str:
-    return " and ".join(sorted(counts))
 
 
 def given(**settings: str) -> dict[str, str]:

@@ -27,11 +27,9 @@ def read(text: str) -> Iterator[Run | Refusal]:
             continue
         operations = count(r"operations: (\d+)", block)
         failed = runs.share(count(r" (\d+) (?:arangob\w* )?request\(s\) failed", result), operations)
-        figures = [runs.throughput(rate, "ops/s", failed), runs.error_rate(failed)]
-        figures.append(Figure("elapsed time", "s", elapsed, main=False))
+        figures = [*runs.rates(rate, "ops/s", failed), Figure("elapsed time", "s", elapsed, main=False)]
         # "Time needed per operation" is only the inverse of the rate, and percentiles are for each thread.
-        for statistic, value in re.findall(rf"(Min|Avg|Max) [Rr]equest time: ({NUMBER}) ?ms", result):
-            figures.append(runs.latency(statistic.lower(), value, "ms"))
+        figures += runs.latencies(re.findall(rf"(Min|Avg|Max) [Rr]equest time: ({NUMBER}) ?ms", result), "ms")
         case = find(r"Test case: ([\w-]+)", block)
         workload = f"{case}, complexity " + find(r"complexity: (\d+)", block)
         run = Run(at, figures, result.partition("Elapsed time")[0], case, workload=workload, failed=failed)

@@ -1,6 +1,5 @@
 """BenchBase's summary.json, and the console output of BenchBase and OLTP-Bench."""
 
-import json
 import re
 from collections.abc import Iterator
 
@@ -14,14 +13,14 @@ _RESULT = re.compile(
     rf"(?: \(throughput\), ({NUMBER}) requests/sec \(goodput\)| *\n)"
 )
 _PROGRESS = re.compile(rf"Throughput: ({NUMBER}) txn/sec")
-_STATISTICS = {"Average": "avg", "Median": "p50", "Minimum": "min", "Maximum": "max"}
+_FAILURES = ("Aborted Transactions:", "Errors:", "Status Transactions:")
 _ERROR = "the benchmark stopped with an error"
 # Transactions that end just after the run count as good, but not as measured.
 _LATE = 1.01
 
 
 def read(text: str) -> Iterator[Run | Refusal]:
-    if text.lstrip().startswith("{"):
+    if runs.is_json(text):
         yield _summary(text)
         return
     for at, before, block in runs.sections(_START, text):
@@ -41,24 +40,22 @@ def _run(at: int, name: str, rate: str, good: str, counted: float | None = None)
         return run
     lost = 1 - runs.share(float(good), float(rate)) if sound else 0
     run.failed = max(lost, counted or 0)
-    kept = (
-        runs.throughput(good, "tx/s") if run.failed == lost > 0 else runs.throughput(rate, "tx/s", run.failed)
-    )
-    run.figures = [kept, runs.error_rate(run.failed)]
+    run.figures = runs.rates(rate, "tx/s", run.failed)
+    if run.failed == lost > 0:
+        run.figures[0] = runs.throughput(good, "tx/s")
     return run
 
 
 def _summary(text: str) -> Run | Refusal:
-    document = json.loads(text, parse_float=str, parse_int=str)
+    document = runs.document(text)
     if document.get("Final State") == "ERROR":
         return Refusal(0, _ERROR)
     rate, good = document["Throughput (requests/second)"], document.get("Goodput (requests/second)", "")
     run = _run(0, document.get("Benchmark Type", ""), rate, good)
     for heading, value in document["Latency Distribution"].items():
-        name, unit = heading.split()[0], "ms" if "millisecond" in heading else "µs"
         if float(value) >= 0:
-            statistic = _STATISTICS.get(name) or runs.percentile(name.removesuffix("th"))
-            run.figures.append(runs.latency(statistic, value, unit))
+            unit = "ms" if "millisecond" in heading else "µs"
+            run.figures += runs.latencies([(heading.split()[0], value)], unit)
     run.settings = runs.given(clients=document.get("terminals") or "")
     run.private = str(document.get("scalefactor"))
     run.version = find(r"(\d+(?:\.\d+)+)", document.get("DBMS Version") or "")
@@ -68,19 +65,14 @@ def _summary(text: str) -> Run | Refusal:
 
 def _console(at: int, before: str, block: str) -> Run | Refusal:
     result = _RESULT.match(block)
-    ending = (
-        r"Unknown Status Transactions:\s+(?:<EMPTY>|.*\])"
-        if result and result[4]
-        else r"Errors:\s+(?:<EMPTY>|.*\])"
-    )
+    title = "Unknown Status Transactions" if result and result[4] else "Errors"
+    ending = rf"{title}:\s+(?:<EMPTY>|.*\])"
     if not result or ("Workload Histograms" in block and not re.search(ending, block)):
         return runs.cut_off(at)
     if "state=ERROR" in result[0]:
         return Refusal(at, _ERROR)
     done = _histogram("Completed Transactions:", block)
-    bad = sum(
-        _histogram(title, block) for title in ("Aborted Transactions:", "Errors:", "Status Transactions:")
-    )
+    bad = sum(_histogram(title, block) for title in _FAILURES)
     name = runs.last(r"Benchmark: +(\w+)", before)
     run = _run(at, name, result[3], result[4] or "", runs.share(bad, done + bad) if done + bad else None)
     run.seconds, run.completed = int(result[1]) / 1e9, int(result[2]) * (1 - run.failed)
@@ -93,15 +85,11 @@ def _console(at: int, before: str, block: str) -> Run | Refusal:
         limit = f"{float(rate):.10g}" if re.fullmatch(NUMBER, rate) else ""
         run.settings = runs.given(clients=workers, rate=limit)
         run.load = "fixed" if limit else "max" if rate == "unlimited" else None
-    measuring = before.rfind("MEASURE ::")
-    if len(phases) == 1 and (
-        rates := _PROGRESS.findall(before, max(measuring, 0), before.rfind("TERMINATE ::"))
-    ):
-        if run.failed > 0.01:
+        rates = _PROGRESS.findall(before, max(before.rfind("MEASURE ::"), 0), before.rfind("TERMINATE ::"))
+        if rates and run.failed > 0.01:
             intervals.leave_out(run, "count failed transactions too")
         else:
-            step = run.seconds / len(rates)
-            run.progress = intervals.evenly("throughput", "tx/s", round(step) or step, rates)
+            run.progress = intervals.evenly("throughput", "tx/s", run.seconds, rates)
     return run
 
 

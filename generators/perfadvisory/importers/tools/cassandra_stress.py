@@ -1,10 +1,9 @@
 """cassandra-stress from Cassandra 2.1 on, and ScyllaDB's builds of it."""
 
-import operator
 import re
 from collections.abc import Iterator
 
-from perfadvisory.importers import runs
+from perfadvisory.importers import intervals, runs
 from perfadvisory.importers.runs import NUMBER, Refusal, Run, Tool, find
 
 _START = r"p rate +: "
@@ -13,7 +12,6 @@ _ROW = re.compile(r"(?m)^\s*([a-z][a-z\d. ]*?) *: +([\d.,]+)[^\[\n]*(?:\[(.*)\])
 _LEVEL = r"(?i)(?:\bcl=|\n\s*Consistency Level: )((?:local_|each_)?(?:one|two|three|quorum|all|any|serial))\b"
 _SHAPE = r"(?:Max Columns Per Key|Size Distribution|Key Size \(bytes\)): .*\S|-col +[^-\n]*[^-\s]|profile=\S+"
 _GROUPING = re.compile(r"(?<=\d)[^\w.,:\n]{1,3}(?=\d{3}(?!\d))")
-_STATISTICS = {"mean": "avg", "median": "p50", "max": "max"}
 _PROGRESS_HEADER = (
     r"total ops, +op/s, +pk/s, +row/s, +mean, +med, +\.95, +\.99, +\.999, +max, +time, +stderr, +err"
 )
@@ -34,21 +32,16 @@ def read(text: str) -> Iterator[Run | Refusal]:
             yield Refusal(at, "threads stopped with errors, so the results are incomplete")
         else:
             yield _run(at, summary, before, options, waits) if complete else runs.cut_off(at)
-    if end and (stopped := re.compile(_PROGRESS_HEADER).search(text, end)):
-        yield runs.unfinished(stopped.start())
+    yield from runs.unfinished_after(end, _PROGRESS_HEADER, text)
 
 
-def _progress(log: str) -> list[runs.Progress]:
+def _progress(log: str, latency: str) -> list[runs.Progress]:
     if not re.search(_PROGRESS_HEADER, log):
         return []
     totals, rates, tails, seconds, errors = runs.columns(_PROGRESS, log)
     if any(map(int, errors)):
-        done, failed = (list(map(int, ("0", *counts))) for counts in (totals, errors))
-        rates = runs.succeeded(
-            rates, map(operator.sub, done[1:], done), map(operator.sub, failed[1:], failed)
-        )
-    series = [("throughput", "ops/s", rates), ("latency p99", "ms", runs.measured(tails))]
-    return runs.timeline(seconds, series)
+        rates = intervals.succeeded(rates, intervals.increases(totals), intervals.increases(errors))
+    return intervals.timeline(seconds, rates, "ops/s", (latency, "ms", tails))
 
 
 def _run(at: int, summary: str, before: str, options: str, waits: bool) -> Run:
@@ -72,27 +65,28 @@ def _run(at: int, summary: str, before: str, options: str, waits: bool) -> Run:
     partition_rate = float(rows["partition rate"][0])
     operations = partitions * float(rate) / partition_rate if partition_rate else 0
     failed = runs.share(errors, operations)
-    figures = [runs.throughput(rate, "ops/s", failed)]
-    figures += [runs.error_rate(failed)] if "total errors" in rows else []
+    figures = (
+        runs.rates(rate, "ops/s", failed) if "total errors" in rows else [runs.throughput(rate, "ops/s")]
+    )
     for name, (total, parts) in rows.items():
         if word := find(r"^latency (mean|median|max|[\d.]+)", name):
-            statistic = _STATISTICS.get(word) or runs.percentile(word)
             figures += [
-                runs.latency(statistic, value, "ms", op) for op, value in parts.items() if op in rates
+                runs.latency(runs.statistic(word), parts[op], "ms", op) for op in parts if op in rates
             ]
             if len(rates) != 1:
-                figures.append(runs.latency(statistic, total, "ms", main=not rates))
+                figures += runs.latencies([(word, total)], "ms", main=not rates)
     level = find(_LEVEL, options).lower()
-    run = Run(at, figures, summary, "-".join(filter(None, [*sorted(rates), level])), failed=failed)
-    run.workload = runs.mix_in_words(rates) + (f", consistency level {level.upper()}" if level else "")
+    # Operations come in bursts, so the mix settles more slowly than their count suggests.
+    run = Run(at, figures, summary, failed=failed, operations=operations / 10)
+    run.blend(rates)
+    if level:
+        run.kind = f"{run.kind}-{level}".lstrip("-")
+        run.workload += f", consistency level {level.upper()}"
     if waits:
         run.workload += ", with each operation's wait for its turn"
-    run.parts, run.progress = sum(rates.values()) * (1 - failed), _progress(before)
-    if len(rates) == 1:
-        run.progress[1:] = [one._replace(metric=f"{min(rates)} {one.metric}") for one in run.progress[1:]]
+    run.parts = sum(rates.values()) * (1 - failed)
+    run.progress = _progress(before, f"{min(rates)} latency p99" if len(rates) == 1 else "latency p99")
     run.private = " ".join(re.findall(_SHAPE, options))
-    # Operations come in bursts, so the mix settles more slowly than their count suggests.
-    run.mix, run.operations = runs.mix_of(rates), operations / 10
     run.settings = runs.given(
         threads=runs.last(r"with (\d+) thread", before) or find(r"(?:Thread Count: |threads=)(\d+)", options),
         rate=find(r"(?:OpsPer Sec: |(?:throttle|fixed|limit)=)(\d+)", options),

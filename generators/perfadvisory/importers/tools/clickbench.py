@@ -18,7 +18,7 @@ _WHOLE_SYSTEM = {
 
 
 def read(text: str) -> Iterator[Run | Refusal]:
-    document = json.loads(text, parse_float=str, parse_int=str)
+    document = runs.document(text)
     evidence = str(int(digest(json.dumps(document["result"])), 16)).zfill(16)
     system = " ".join(str(document.get(key)) for key in _SYSTEM)
     found = []

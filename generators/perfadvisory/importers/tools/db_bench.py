@@ -77,8 +77,7 @@ def _log(text: str, results: list[re.Match[str]]) -> Iterator[Run | Refusal]:
                     )
                     run.doubts.append((found, "if runs differ in it, give --set threads=N or {threads}"))
         yield run
-    if (started := text.find("DB path:", end)) >= 0:
-        yield runs.unfinished(started)
+    yield from runs.unfinished_after(end, "DB path:", text)
 
 
 def _run(result: re.Match[str], after: str) -> Run | Refusal:
@@ -117,7 +116,7 @@ def _run(result: re.Match[str], after: str) -> Run | Refusal:
             return runs.cut_off(run.at)
         operation = find(r"^(\w+):", figures)
         for name, value in re.findall(rf"\b(Average|Max|P[\d.]+): +({NUMBER})", figures):
-            run.figures.append(_latency(name.lower().replace("average", "avg"), value, operation))
+            run.figures.append(_latency(runs.statistic(name), value, operation))
     return run
 
 
@@ -152,7 +151,7 @@ def _report(at: int, table: str) -> Iterator[Run | Refusal]:
     names = [cell.strip(' "').lower().replace("/", "_").replace("-", "_") for cell in heading.split(sign)]
     names = [_ALIASES.get(name, name.replace("percentile_", "p")) for name in names]
     others = {name for name in names if not _READ.fullmatch(name)} - {"test", "version", "date", "job_id", ""}
-    yield from (Refusal(at, *doubt, only_warns=True) for doubt in runs.unread("columns", others))
+    yield from (runs.left_out(at, *doubt) for doubt in runs.unread("columns", others))
     at += len(heading) + 1
     for line in lines:
         row = dict(zip(names, (cell.strip(' "') for cell in line.strip(" #").split(sign)), strict=False))

@@ -24,8 +24,7 @@ def read(text: str) -> Iterator[Run | Refusal]:
             yield _transactions(at, transactions, before, block + text[end : end + 300])
         yield from _queries(at, before, block)
         previous = end
-    if previous and (started := text.find("[Current]", previous)) >= 0:
-        yield runs.unfinished(started)
+    yield from runs.unfinished_after(previous, r"\[Current\]", text)
 
 
 def _summaries(text: str) -> Iterator[tuple[int, int]]:
@@ -111,7 +110,7 @@ def _keep_progress(run: Run, before: str, seconds: float) -> None:
         intervals.leave_out(run)
     else:
         rates = intervals.printed([int(orders) * 60 / step for _, orders in lines])
-        run.progress = intervals.evenly("throughput", "tx/min", step, rates)
+        run.progress = intervals.evenly("throughput", "tx/min", step * len(rates), rates)
 
 
 def _queries(at: int, before: str, block: str) -> Iterator[Run | Refusal]:
@@ -120,13 +119,12 @@ def _queries(at: int, before: str, block: str) -> Iterator[Run | Refusal]:
     for name, failed, seconds, milliseconds in lines:
         if not failed:
             figures[name] = _query_time(seconds, milliseconds)
-    if len(lines) < block.count("[Summary] Q") or set(re.findall(r"\[Current\] (Q\d+)\b", before)) - set(
-        figures
-    ):
+    started = set(re.findall(r"\[Current\] (Q\d+)\b", before))
+    if len(lines) < block.count("[Summary] Q") or started - set(figures):
         yield runs.cut_off(at)
         return
     if lines and ("execute run failed" in before or any(line[1] for line in lines)):
-        yield Refusal(at, "some queries failed", "only times of those that finished count", only_warns=True)
+        yield runs.left_out(at, "some queries failed", "only times of those that finished count")
     for name, figure in figures.items():
         suite = "CH-benCHmark" if "- Count" in block else "TPC-H"
         yield queries.timed(at, suite, name, [figure], str(lines))

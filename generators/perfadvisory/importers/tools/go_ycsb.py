@@ -15,6 +15,7 @@ _PROPERTIES = "* properties *"
 _WORKLOAD = re.compile(r"\w+(?:proportion|distribution)|recordcount|field(?:count|length)|batch\.size")
 # These time again the calls that have rows of their own.
 _AGAIN = ("TOTAL", "READ_MODIFY_WRITE")
+_KINDS = ("read", "scan", "insert", "update")
 _SHORTENED = {"warmuptime", "maxexecutiontime", "batch.size"}
 _PROGRESS = re.compile(r"- Takes\(s\): ([\d.]+), Count: (\d+), OPS")
 
@@ -27,8 +28,7 @@ def read(text: str) -> Iterator[Run | Refusal]:
         # The summary's own rows are no progress of the next run.
         own = [line.end() for line in _PROGRESS.finditer(block[:20_000])][: len(summary)]
         end = at + max(own, default=0)
-    if end and (started := text.find(_PROPERTIES, end)) >= 0:
-        yield runs.unfinished(started)
+    yield from runs.unfinished_after(end, re.escape(_PROPERTIES), text)
 
 
 def _summary(block: str) -> dict[str, Row]:
@@ -60,8 +60,8 @@ def _run(at: int, summary: dict[str, Row], before: str) -> Run | Refusal:
     for name, row in summary.items():
         if not name.endswith("_ERROR"):
             figures += _latencies(row, "" if name == "TOTAL" else name.lower().replace("_", "-"))
-    run = Run(at, figures, str(summary), "-".join(sorted(counts)), workload=runs.mix_in_words(counts))
-    run.mix, run.operations, run.failed = runs.mix_of(counts), counts.total(), failed
+    run = Run(at, figures, str(summary), operations=counts.total(), failed=failed)
+    run.blend(counts)
     run.private = str(sorted(item for item in properties.items() if _WORKLOAD.fullmatch(item[0])))
     run.settings = runs.given(threads=properties.get("threadcount", ""), rate=properties.get("target", ""))
     # The list holds every property, whether from a file or from the command.
@@ -82,13 +82,8 @@ def _lacks_rows(summary: dict[str, Row], counts: Counter[str], done: int, proper
         return True
     if properties.get("dotransactions") != "true":
         return False
-    asked = {
-        name: float(properties.get(f"{name}proportion", 0)) for name in ("read", "scan", "insert", "update")
-    }
-    return any(
-        share * counts.total() > 20 and not (counts[name] or counts[f"batch_{name}"])
-        for name, share in asked.items()
-    )
+    absent = (name for name in _KINDS if not (counts[name] or counts[f"batch_{name}"]))
+    return any(float(properties.get(f"{name}proportion", 0)) * counts.total() > 20 for name in absent)
 
 
 def _latencies(row: Row, operation: str) -> Iterator[Figure]:
@@ -111,17 +106,13 @@ def _keep_progress(run: Run, before: str, operations: list[str]) -> None:
         return
     seconds = max(readings, key=lambda times: (times.shape[1], times[0, -1]))[0]
     totals = sum(np.pad(done, (len(seconds) + 1 - len(done), 0)) for _, done in readings)
-    step = round(np.median(np.diff(seconds, prepend=0)))
-    if (
-        not step
-        or abs(np.diff(seconds, prepend=0)[1:] - step).max(initial=0) > step / 2
-        or seconds[0] > 1.5 * step
-    ):
+    gaps = np.diff(seconds, prepend=0)
+    step = round(np.median(gaps))
+    if not step or abs(gaps[1:] - step).max(initial=0) > step / 2 or seconds[0] > 1.5 * step:
         intervals.leave_out(run)
     else:
-        run.progress = intervals.from_totals(
-            "throughput", "ops/s", step * np.arange(len(seconds) + 1), totals
-        )
+        ends = step * np.arange(len(seconds) + 1)
+        run.progress = intervals.from_totals("throughput", "ops/s", ends, totals)
 
 
 TOOL = Tool("go-ycsb", (rf"{_FINISHED}\d", r", OPS: [\d.]+, Avg\(us\)"), read)

@@ -23,12 +23,11 @@ _STOPPED = "virtual users stopped with errors"
 
 
 def read(text: str) -> Iterator[Run | Refusal]:
-    starts = [0, *(start.start() for start in re.finditer(_START, text))]
     version = runs.find(r"HammerDB CLI v([\d.]+)", text[:10_000])
     unpaced = set(re.findall(r"keyandthink(?:\"?\s*[=:]| from \w+ to)\s*\"?(\w+)", text)) == {"false"}
     # A user that cannot connect fails before the ramp-up is announced.
     early = False
-    for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
+    for start, end in runs.spans(_START, text):
         block = text[start:end]
         jobs = [job.start() for job in _JOB.finditer(block)]
         failures = [failure.start() for failure in _FAILURE.finditer(block)]
@@ -77,25 +76,22 @@ def _run(at: int, result: re.Match[str], before: str, after: str) -> Run | Refus
             times = re.findall(rf"\b(MIN|AVG|MAX|P\d\d): ({NUMBER})ms", procedure)
             if "RATIO" not in procedure:
                 return runs.cut_off(at)
-            name = procedure.split()[0].lower()
-            run.figures += [runs.latency(statistic.lower(), value, "ms", name) for statistic, value in times]
+            run.figures += runs.latencies(times, "ms", procedure.split()[0].lower())
     elif timings := _TIMING.findall(after):
         for name, cells in dict(timings).items():
             times = re.findall(rf'"(min|avg|max|p\d\d)_ms": *"({NUMBER})"', cells)
-            run.figures += [runs.latency(statistic, value, "ms", name.lower()) for statistic, value in times]
+            run.figures += runs.latencies(times, "ms", name.lower())
     elif "|PERCENTILES" in before or "> PROC: " in after:
         found = "these percentiles are no summary of all virtual users, and are left out"
         run.doubts.append((found, "use xtprof, and keep the end of its log"))
     if "Timing Data Incomplete" in after and len(run.figures) > 2:
         run.doubts.append(("some virtual users are missing from the latencies", "raise xt_gather_timeout"))
     if errors := before.count("Procedure Error"):
-        run.doubts.append(
-            (f"{errors} procedures failed, out of a number that is not stated", "check the log")
-        )
+        found = f"{errors} procedures failed, out of a number that is not stated"
+        run.doubts.append((found, "check the log"))
     timed = re.search(r"Timing test period of (\d+)", before)
     if timed and (counter := _COUNTER.findall(before, timed.end(), before.rfind("Test complete"))):
-        step = 60 * int(timed[1]) / len(counter)
-        progress = intervals.evenly("transaction throughput", "tx/min", round(step) or step, counter)
+        progress = intervals.evenly("transaction throughput", "tx/min", 60 * int(timed[1]), counter)
         intervals.keep_secondary(run, progress)
     return run
 
@@ -104,29 +100,23 @@ def _queries(text: str) -> Iterator[Run | Refusal]:
     """Users run at the same time, so they are no repeats: a query's time is their mean."""
     if " completed in " not in text:
         return
-    at = 0
-    for job in re.split(f"(?={_JOB.pattern})", text):
+    for at, end in runs.spans(_JOB.pattern, text):
+        job = text[at:end]
         times, users = _query_times(job)
+        finished = set(re.findall(r"Vuser (\d+):Completed \d+ query set", job))
         if times and _FAILURE.search(job):
             yield Refusal(at, _STOPPED)
-        elif users - set(re.findall(r"Vuser (\d+):Completed \d+ query set", job)) or (
-            len(set(map(len, times.values()))) > 1
-        ):
+        elif users - finished or len(set(map(len, times.values()))) > 1:
             yield runs.cut_off(at)
         else:
             if " refresh complete in " in job:
-                yield Refusal(
-                    at,
-                    "the times of the refresh functions are no query's",
-                    "they are left out",
-                    only_warns=True,
-                )
+                found = "the times of the refresh functions are no query's"
+                yield runs.left_out(at, found, "they are left out")
             evidence = str([values[:3] for values in times.values()])
             for number, values in sorted(times.items()):
                 run = queries.timed(at, "TPROC-H", f"Q{number}", [queries.elapsed(_mean(values))], evidence)
                 run.settings = {"clients": str(len(users))}
                 yield run
-        at += len(job)
 
 
 def _query_times(job: str) -> tuple[dict[int, list[str]], set[str]]:

@@ -43,7 +43,7 @@ def read(text: str) -> Iterator[Run | Refusal]:
         points[tuple(point)].append(result)
     if compared:
         found = f"the values of the parameter {listed(compared)} are compared, as commands in their order"
-        yield Refusal(0, found, "name them with --variants", only_warns=True)
+        yield runs.left_out(0, found, "name them with --variants")
     # Over a scan, the results at one position are one command with other values filled in.
     for position, alike in enumerate(zip(*points.values(), strict=True), 1):
         commands = "\n".join(result["command"] for result in alike)

@@ -1,6 +1,5 @@
 """JMeter's reports (aggregate, summary, statistics.json), samples (JTL) and summariser lines."""
 
-import json
 import re
 from collections.abc import Iterator
 from itertools import accumulate
@@ -31,16 +30,8 @@ _LINE = re.compile(
 )
 _START = r"Starting (?:the|standalone|distributed) test|Running the test"
 _ENDS = ("Tidying up", "end of run", "end of test", "Active: 0 ")
-_TIMES = {"average": "avg", "median": "p50", "min": "min", "max": "max"}
-_KEYS = {
-    "mean": "avg",
-    "median": "p50",
-    "min": "min",
-    "max": "max",
-    "pct1": "p90",
-    "pct2": "p95",
-    "pct3": "p99",
-}
+_KEYS = {"mean": "avg", "median": "p50", "min": "min", "max": "max"}
+_KEYS |= {"pct1": "p90", "pct2": "p95", "pct3": "p99"}
 _PERIODS = {"": 1, "sec": 1, "min": 60, "hour": 3600}
 _WINDOW = 20_000  # the samples that the dashboard takes its percentiles from
 
@@ -48,13 +39,12 @@ _WINDOW = 20_000  # the samples that the dashboard takes its percentiles from
 def read(text: str) -> Iterator[Run | Refusal]:
     if heading := re.search("|".join(_SAMPLES), text[:10_000]):
         yield jtl.read(text, heading.start())
-    elif text.lstrip().startswith("{"):
+    elif runs.is_json(text):
         yield _statistics(text)
     elif reports := sorted(found.start() for mark in _REPORTS for found in re.finditer(mark, text)):
         yield from (_report(at, grids.rows(text, at)) for at in reports)
     else:
-        starts = [0, *(start.start() for start in re.finditer(_START, text))]
-        for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
+        for start, end in runs.spans(_START, text):
             yield from _summariser(start, text[start:end])
 
 
@@ -96,20 +86,17 @@ def _reported(row: dict[str, str], cells: list[str]) -> Endpoint:
         raise ValueError(errors)
     rate, _, period = (row.get("throughput") or row["rate"]).partition("/")
     rate = re.sub(r"^\.", "0.", rate) if _PERIODS[period] == 1 else f"{float(rate) / _PERIODS[period]:.6g}"
-    times = {_TIMES[name]: cell for name, cell in row.items() if name in _TIMES}
-    times |= {runs.percentile(name[:-5]): cell for name, cell in row.items() if name.endswith("%line")}
+    ranks_last = sorted(row, key=lambda name: name.endswith("line"))
+    times = {own: row[name] for name in ranks_last if (own := runs.statistic(name.removesuffix("line")))}
     return Endpoint(cells[0], float(cells[1]), failed * float(cells[1]), rate, times)
 
 
 def _statistics(text: str) -> Run:
     parts = {}
-    for name, row in json.loads(text, parse_float=str, parse_int=str).items():
-        times = {
-            statistic: row[f"{key}ResTime"] for key, statistic in _KEYS.items() if f"{key}ResTime" in row
-        }
-        parts[name] = Endpoint(
-            name, int(row["sampleCount"]), int(row["errorCount"]), row["throughput"], times
-        )
+    for name, row in runs.document(text).items():
+        times = {own: row[f"{key}ResTime"] for key, own in _KEYS.items() if f"{key}ResTime" in row}
+        counts = int(row["sampleCount"]), int(row["errorCount"])
+        parts[name] = Endpoint(name, *counts, row["throughput"], times)
     total = parts.pop("Total")
     run = _totalled(0, "statistics", total, sorted(parts.values()))
     found = "the file does not name its percentiles, so they are read as JMeter's default 90th, 95th and 99th"
@@ -126,9 +113,8 @@ def _summariser(start: int, block: str) -> Iterator[Run | Refusal]:
     for line in _lines(block):
         if ended := line[1] == "=":
             if total and int(line[2]) < int(total[2]):
-                yield Refusal(
-                    start + line.start(), "the totals start again here", "import each run's whole log"
-                )
+                at = start + line.start()
+                yield Refusal(at, "the totals start again here", "import each run's whole log")
                 return
             total = line
             continue
@@ -152,7 +138,7 @@ def _summariser(start: int, block: str) -> Iterator[Run | Refusal]:
         # Lines follow the clock, so the first may cover only the moment in which threads start.
         first = int(lengths[0] < max(lengths) / 4)
         ends = intervals.printed(list(accumulate(lengths))[first:])
-        run.progress = runs.timeline(ends, [("throughput", "req/s", intervals.printed(rates[first:]))])
+        run.progress = intervals.timeline(ends, intervals.printed(rates[first:]), "req/s")
     yield run
 
 

@@ -151,7 +151,7 @@ def _run(at: int, metrics: Metrics, form: str, plans: list[str], thrown: int) ->
     run.figures.append(runs.throughput(counter["rate"], unit, run.failed))
     if errors or run.failed:
         run.figures.append(runs.error_rate(run.failed))
-    times = {_statistic(name): value for name, value in metrics[timed].items()}
+    times = {runs.statistic(name): value for name, value in metrics[timed].items()}
     run.figures += [_latency(name, times[name]) for name in sorted(times) if name]
     if http and "rate" in metrics.get("iterations", {}):
         rate = metrics["iterations"]["rate"]
@@ -176,12 +176,6 @@ def _run(at: int, metrics: Metrics, form: str, plans: list[str], thrown: int) ->
 
 def _share(counts: dict[str, str], outcome: str) -> float:
     return runs.share(float(counts[outcome]), float(counts["passes"]) + float(counts["fails"]))
-
-
-def _statistic(name: str) -> str:
-    if rank := runs.find(rf"^p\(?({NUMBER})\)?$", name):
-        return runs.percentile(rank)
-    return {"avg": "avg", "med": "p50", "min": "min", "max": "max"}.get(name, "")
 
 
 def _add_plans(run: Run, plans: list[str]) -> None:

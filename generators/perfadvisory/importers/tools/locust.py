@@ -38,8 +38,7 @@ def read(text: str) -> Iterator[Run | Refusal]:
             if (at := text.rfind("# fails", previous, end.start())) >= 0:
                 yield _console(at, text[previous:at], text[at : end.start()], grids.lines(text, end.end()))
             previous = end.end()
-        if (started := text.find("# fails", previous)) >= 0:
-            yield runs.unfinished(started)
+        yield from runs.unfinished_after(previous, "# fails", text)
     elif _JSON in text:
         decoder = json.JSONDecoder()
         for start in re.finditer(r'\[\s*\{\s*"name"', text):

@@ -5,12 +5,12 @@ import math
 import re
 import statistics
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import compress
 from typing import Any
 
 from perfadvisory import limits
-from perfadvisory.importers import runs
+from perfadvisory.importers import intervals, runs
 from perfadvisory.importers.runs import NUMBER, Refusal, Run, Tool, count, find
 
 _RESULTS = r"A(?:LL STATS|GGREGATED AVERAGE RESULTS)"
@@ -42,7 +42,7 @@ class _Object(dict[str, Any]):
 
 
 def read(text: str) -> Iterator[Run | Refusal]:
-    if text.lstrip().startswith("{") or '"run information"' in text:
+    if runs.is_json(text) or '"run information"' in text:
         # The figures for each second are most of a file, so they are only pointed at.
         text_alone = _SECONDS.sub(lambda match: f'"Time-Serie": "{match.start()} {match.end()}"', text)
         document = json.loads(
@@ -53,8 +53,7 @@ def read(text: str) -> Iterator[Run | Refusal]:
     end = 0
     for end, before, block in runs.sections(_RESULTS, text):
         yield _from_text(end, before, block)
-    if end and (stopped := text.find("[RUN #1] Preparing", end)) > 0:
-        yield runs.unfinished(stopped)
+    yield from runs.unfinished_after(end, r"\[RUN #1\] Preparing", text)
 
 
 def _from_json(document: _Object, text: str) -> Run | Refusal:
@@ -121,13 +120,8 @@ def _seconds(text: str) -> list[runs.Progress]:
     counts, latencies = ["0"] * (whole + 1), [""] * (whole + 1)
     for second, done, latency in zip(map(int, seconds), *listed, strict=True):
         counts[second], latencies[second] = done, latency
-    return _timeline(list(map(str, range(1, whole + 1))), counts, latencies)
-
-
-def _timeline(seconds: Sequence[str], rates: Sequence[str], latencies: Sequence[str]) -> list[runs.Progress]:
-    return runs.timeline(
-        seconds, [("throughput", "ops/s", rates), ("latency avg", "ms", runs.measured(latencies))]
-    )
+    ends = list(map(str, range(1, whole + 1)))
+    return intervals.timeline(ends, counts, "ops/s", ("latency avg", "ms", latencies))
 
 
 def _without_errors(run: Run, cause: str) -> None:
@@ -167,7 +161,8 @@ def _from_text(at: int, before: str, block: str) -> Run | Refusal:
         seconds, threads, rates, latencies = runs.columns(_PROGRESS, before)
         # Once a thread has finished, the rate is printed as zero.
         whole = [at != "0" and own == facts.get("Threads") for at, own in zip(seconds, threads, strict=True)]
-        run.progress = _timeline(*(list(compress(one, whole)) for one in (seconds, rates, latencies)))
+        seconds, rates, latencies = (list(compress(one, whole)) for one in (seconds, rates, latencies))
+        run.progress = intervals.timeline(seconds, rates, "ops/s", ("latency avg", "ms", latencies))
     return run
 
 
@@ -200,11 +195,11 @@ def _run(at: int, table: _Totals, connections: int, operations: float, failed: f
             totals["avg"] = f"{average:.3f}"
     figures = [runs.throughput(totals.pop("rate"), "ops/s", counted), runs.error_rate(failed)]
     for name, row in rows.items():
-        figures += [runs.latency(statistic, value, "ms", name) for statistic, value in row.items()]
-    figures += [runs.latency(statistic, value, "ms", main=not rows) for statistic, value in totals.items()]
-    kind = "-".join(sorted(kinds))
-    run = Run(at, figures, evidence, kind, workload=runs.mix_in_words(rates), failed=failed)
-    run.mix, run.operations = runs.mix_of(rates), operations
+        figures += runs.latencies(row.items(), "ms", name)
+    figures += runs.latencies(totals.items(), "ms", main=not rows)
+    run = Run(at, figures, evidence, failed=failed, operations=operations)
+    run.blend(rates)
+    run.kind = "-".join(sorted(kinds))
     run.parts = sum(rates.values()) * (1 - counted)
     run.settings = runs.given(connections=str(connections))
     return run

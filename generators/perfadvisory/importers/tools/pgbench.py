@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from perfadvisory.importers import runs
+from perfadvisory.importers import intervals, runs
 from perfadvisory.importers.runs import NUMBER, Refusal, Run, Tool, count, find
 
 _BANNER = r"pgbench \((?:PostgreSQL\) )?\d"
@@ -33,7 +33,7 @@ def read(text: str) -> Iterator[Run | Refusal]:
         if "tps = " not in text:
             yield Refusal(error.start(), "pgbench stopped with an error and printed no summary")
         elif "Run was aborted" not in text:
-            yield Refusal(error.start(), "the last run stopped with an error", "it is left out", True)
+            yield runs.left_out(error.start(), "the last run stopped with an error")
     elif "tps = " in text and (start := re.compile(f"{_BANNER}|progress: ").search(text, last)):
         yield runs.unfinished(start.start())
 
@@ -55,10 +55,8 @@ def _run(at: int, before: str, block: str, reconnects: bool) -> Run | Refusal:
     run = Run(at, [], totals, failed=runs.share(lost, done + lost), operations=done + lost)
     net, gross = rate[1], find(rf"tps = ({NUMBER}) \(including connections", totals)
     reconnects = "reconnection" in totals or (bool(gross) and (reconnects or _reconnected(run, net, gross)))
-    run.figures = [
-        runs.throughput(gross if reconnects and gross else net, "tx/s", counted),
-        runs.error_rate(run.failed),
-    ]
+    printed = gross if reconnects and gross else net
+    run.figures = [runs.throughput(printed, "tx/s", counted), runs.error_rate(run.failed)]
     if average := find(rf"latency average(?::| =) ({NUMBER}) ms", totals):
         # Old versions print zero when a number of transactions was asked for.
         run.figures += [runs.latency("avg", average, "ms")] if float(average) else []
@@ -105,8 +103,7 @@ def _progress(log: str) -> list[runs.Progress]:
     if len(seconds) > 1 and float(seconds[0]) > 1e9:  # --progress-timestamp
         start = 2 * float(seconds[0]) - float(seconds[1])
         seconds = [f"{float(second) - start:.1f}" for second in seconds]
-    series = [("throughput", "tx/s", rates), ("latency avg", "ms", runs.measured(latencies))]
-    return runs.timeline(seconds, series)
+    return intervals.timeline(seconds, rates, "tx/s", ("latency avg", "ms", latencies))
 
 
 @lru_cache(maxsize=256)

@@ -4,18 +4,15 @@ import re
 from collections.abc import Iterator
 from xml.etree import ElementTree
 
+from perfadvisory.importers import runs
 from perfadvisory.importers.runs import Figure, Refusal, Run, Tool
 
 _REPEAT = re.compile(r"(?i)[-_ ]+(run|rep|repeat|trial)[-_ #]*\d+$")
 _DIRECTIONS = {"HIB": "higher", "LIB": "lower"}
 _TIMES = {"seconds": "s", "sec": "s", "s": "s", "ms": "ms", "milliseconds": "ms", "us": "µs", "usec": "µs"}
 _TIMES |= {"microseconds": "µs", "ns": "ns", "nanoseconds": "ns", "minutes": "min"}
-_RATES = {
-    "requests per second": "req/s",
-    "reqs/sec": "req/s",
-    "tps": "tx/s",
-    "transactions per second": "tx/s",
-}
+_RATES = {"requests per second": "req/s", "reqs/sec": "req/s"}
+_RATES |= {"tps": "tx/s", "transactions per second": "tx/s"}
 _RATES |= {"queries per second": "q/s", "op/s": "ops/s", "ops/sec": "ops/s", "ops per second": "ops/s"}
 _RATES |= {"mb/s": "MB/s", "gb/s": "GB/s", "mib/s": "MiB/s", "iops": "IOPS"}
 
@@ -24,10 +21,8 @@ def read(text: str) -> Iterator[Run | Refusal]:
     if "<PhoronixTestSuite" not in text:
         yield Refusal(0, "Phoronix's CSV export lacks units and single runs", "import composite.xml instead")
         return
-    if "<!DOCTYPE" in text:
-        yield Refusal(
-            text.index("<!DOCTYPE"), "Phoronix writes no DOCTYPE", "import the file as it was saved"
-        )
+    if (at := text.find("<!DOCTYPE")) >= 0:
+        yield Refusal(at, "Phoronix writes no DOCTYPE", "import the file as it was saved")
         return
     root = ElementTree.fromstring(text.strip())
     systems = {_text(system, "Identifier"): system for system in root.iterfind("System")}
@@ -37,7 +32,7 @@ def read(text: str) -> Iterator[Run | Refusal]:
         title = ": ".join(filter(None, (_text(result, "Title"), _text(result, "Description"))))
         # Line graphs are sensor readings within one run, and pass-or-fail tests have no direction.
         if not better or _text(result, "DisplayFormat") not in ("BAR_GRAPH", ""):
-            yield Refusal(0, f"{title} is no figure of a whole run", "it is left out", only_warns=True)
+            yield runs.left_out(0, f"{title} is no figure of a whole run")
             continue
         metric, unit = _metric(_text(result, "Scale"), better, title)
         for entry in result.iterfind("Data/Entry"):
@@ -46,11 +41,11 @@ def read(text: str) -> Iterator[Run | Refusal]:
             variant = _REPEAT.sub("", name)
             samples = _text(entry, "RawString").strip(":") or _text(entry, "Value")
             if not _text(entry, "Value"):
-                yield Refusal(0, f"{name} has no result for {title}", "it is left out", only_warns=True)
+                yield runs.left_out(0, f"{name} has no result for {title}")
                 continue
             if not _agree(samples, _text(entry, "Value")):
                 found = f"the samples of {name} in {title} do not fit their result"
-                yield Refusal(0, found, "the result counts as one run", only_warns=True)
+                yield runs.left_out(0, found, "the result counts as one run")
                 samples = _text(entry, "Value")
             for value in samples.split(":"):
                 evidence = f"{_text(system, 'TimeStamp')} {name} {samples}"

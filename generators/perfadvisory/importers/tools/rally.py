@@ -27,7 +27,7 @@ def read(text: str) -> Iterator[Run | Refusal]:
     # Only the console shows where a report ends.
     if (banner := text.rfind(_BANNER)) >= 0 and not re.compile(_ENDING).search(text, banner):
         found = "the line that ends this report is missing, so its last tasks may be too"
-        yield Refusal(banner, found, "check that the log is whole", only_warns=True)
+        yield runs.left_out(banner, found, "check that the log is whole")
 
 
 def _table(text: str, at: int) -> Iterator[Run | Refusal]:
@@ -64,10 +64,8 @@ def _table(text: str, at: int) -> Iterator[Run | Refusal]:
         yield runs.cut_off(at)
         return
     if others and tasks:
-        found = (
-            f"{others} rows, such as those of the whole cluster, are no task's throughput, latency or errors"
-        )
-        yield Refusal(at, found, "they are left out", only_warns=True)
+        found = "such as those of the whole cluster, are no task's throughput, latency or errors"
+        yield runs.left_out(at, f"{others} rows, {found}", "they are left out")
     for side in ("Value",) if "Value" in names else ("Baseline", "Contender"):
         evidence = " ".join(row[side] for task in tasks.values() for row in task.values())
         for name, task in tasks.items():

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Collection, Iterator
 
-from perfadvisory.importers import runs
+from perfadvisory.importers import intervals, runs
 from perfadvisory.importers.runs import NUMBER, Refusal, Run, Tool, find
 
 # A title is not escaped, so a CSV row is read from its right end.
@@ -47,8 +47,7 @@ def read(text: str) -> Iterator[Run | Refusal]:
             tests = {}
         tests[run.test, run.private] = run
     yield from _pass(tests.values())
-    if previous and (stopped := text.find(": rps=", previous)) > 0:
-        yield runs.unfinished(stopped)
+    yield from runs.unfinished_after(previous, ": rps=", text)
 
 
 def _pass(tests: Collection[Run]) -> Collection[Run]:
@@ -66,23 +65,19 @@ def _progress(log: str) -> list[runs.Progress]:
     rates, latencies = runs.columns(_PROGRESS, log)
     start = 1 if rates and not float(rates[0]) else 0  # the line that it prints before any request
     seconds = [str(number * _PROGRESS_SECONDS) for number in range(1, len(rates) + 1 - start)]
-    series = [("throughput", "req/s", rates[start:]), ("latency avg", "ms", runs.measured(latencies[start:]))]
-    return runs.timeline(seconds, series)
+    return intervals.timeline(seconds, rates[start:], "req/s", ("latency avg", "ms", latencies[start:]))
 
 
 def _reports(text: str) -> Iterator[Run | Refusal]:
     for at, _, block in runs.sections(r"====== (?=.* ======)", text):
         # Valkey's table of request rates has the same headings.
         latencies = find(_SUMMARY.pattern, block.partition("latency summary")[2]).split()
-        rate = find(
-            rf"({NUMBER}) requests per second", block[max(0, block.find(" requests per second") - 30) :]
-        )
+        near = max(0, block.find(" requests per second") - 30)
+        rate = find(rf"({NUMBER}) requests per second", block[near:])
         if not rate or ("throughput summary" in block and not latencies):
             yield runs.cut_off(at)
             continue
-        run = _run(
-            at, find(r"====== (.*) ======", block), rate, dict(zip(_STATISTICS, latencies, strict=False))
-        )
+        run = _run(at, find(r"====== (.*) ======", block), rate, latencies)
         run.evidence = f"{rate} {find(_SUMMARY.pattern, block)}"
         options = block[:1000]
         run.settings = runs.given(
@@ -105,9 +100,9 @@ def _lines(text: str) -> Iterator[Run | Refusal]:
         at, line = match.start(), match[0]
         if line.rstrip().endswith('"') and (row := _CSV.fullmatch(line.strip())):
             rate, *latencies = row[2].replace('"', "").split(",")[1:]
-            yield _run(at, row[1], rate, dict(zip(_STATISTICS, latencies, strict=False)))
+            yield _run(at, row[1], rate, latencies)
         elif " requests per second" in line and (row := _QUIET.fullmatch(line.strip())):
-            run = _run(at, row[1], row[2], {"p50": row[3]} if row[3] else {})
+            run = _run(at, row[1], row[2], [row[3]] if row[3] else [], ("p50",))
             run.figures = [figure._replace(main=True) for figure in run.figures]
             yield run
         elif (
@@ -125,17 +120,16 @@ def _saved_row(at: int, line: str, separator: str) -> Run | Refusal:
     # The rate has two decimals, so three would be thousands.
     if line.count('"') % 2 or not re.fullmatch(rf"\d+(\.\d\d?)?( {NUMBER}){{6}}", " ".join(figures)):
         return _unreadable(at)
-    return _run(at, title, figures[0], dict(zip(_STATISTICS, figures[1:], strict=True)))
+    return _run(at, title, figures[0], figures[1:])
 
 
 def _unreadable(at: int) -> Refusal:
     return Refusal(at, "this result is cut off or is no number", "import the output as the tool wrote it")
 
 
-def _run(at: int, title: str, rate: str, latencies: dict[str, str]) -> Run:
-    figures = [runs.throughput(rate, "req/s")]
-    figures += [runs.latency(name, value, "ms") for name, value in latencies.items()]
-    run = Run(at, figures, " ".join([rate, *latencies.values()]), load="max")
+def _run(at: int, title: str, rate: str, times: list[str], names: tuple[str, ...] = _STATISTICS) -> Run:
+    figures = [runs.throughput(rate, "req/s"), *runs.latencies(zip(names, times, strict=False), "ms")]
+    run = Run(at, figures, " ".join([rate, *times]), load="max")
     title = title.strip().replace("PING_BULK", "PING_MBULK")
     if known := _BUILT_IN.fullmatch(title):
         run.test = known[1].lower() + ("-for-lrange" if "needed" in title else "")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from perfadvisory.importers import runs
+from perfadvisory.importers import intervals, runs
 from perfadvisory.importers.runs import NUMBER, Figure, Refusal, Run, Tool, count, find
 
 _BANNER = r"sysbench v?(\d[\w.-]*)(?: \(using |: +multi-threaded)"
@@ -43,7 +43,7 @@ def read(text: str) -> Iterator[Run | Refusal]:
             options, checkpoint = latest[:2000].partition("Threads started")[0], 0
         if starts > 1:
             found = f"{starts - 1} of the runs before this one printed no summary"
-            yield Refusal(summary.start(), found, "they are left out", only_warns=True)
+            yield runs.left_out(summary.start(), found, "they are left out")
         end = summary.end()
         # A checkpoint is an interval of a run, and the final summary covers the time after the last.
         if "Checkpoint report" in latest:
@@ -67,10 +67,8 @@ def _elapsed(totals: str) -> float:
 @lru_cache(maxsize=256)
 def _options(options: str) -> tuple[str, str, str]:
     """The threads, the rate, and the lines that describe the work."""
-    threads, rate = (
-        find(r"Number of threads: *(\d+)", options),
-        find(r"Target transaction rate: *(\d+)", options),
-    )
+    threads = find(r"Number of threads: *(\d+)", options)
+    rate = find(r"Target transaction rate: *(\d+)", options)
     return threads, rate, "\n".join(line.strip() for line in _OPTIONS.findall(options))
 
 
@@ -110,22 +108,16 @@ def _progress(log: str, unit: str, rank: str) -> list[runs.Progress]:
     pattern = _PROGRESS if "] thds: " in log else _OLD_PROGRESS if "] threads: " in log else _CSV_PROGRESS
     seconds, rates, tails = runs.columns(pattern, log)
     tail_unit = "µs" if pattern is _OLD_PROGRESS and "us (" in log else "ms"
-    latency = (f"latency {rank}", tail_unit, runs.measured(tails) if rank else ())
-    return runs.timeline(seconds, [("throughput", unit, rates), latency])
+    return intervals.timeline(seconds, rates, unit, (f"latency {rank}", tail_unit, tails if rank else ()))
 
 
 def _transactions(run: Run, totals: str) -> None:
     done = re.search(rf"transactions:\s+(\d+)\s+\(({NUMBER}) per sec", totals)
     if not done:
         return
-    reads, writes, queries = (
-        count(r"read:\s+(\d+)", totals),
-        count(r"write:\s+(\d+)", totals),
-        count(r"total:\s+(\d+)", totals),
-    )
-    errors = count(
-        r"ignored errors:\s+(\d+)" if "ignored errors" in totals else r"deadlocks:\s+(\d+)", totals
-    )
+    reads, writes = count(r"read:\s+(\d+)", totals), count(r"write:\s+(\d+)", totals)
+    queries = count(r"total:\s+(\d+)", totals)
+    errors = count(r"ignored errors:\s+(\d+)", totals) or count(r"deadlocks:\s+(\d+)", totals)
     run.evidence, run.operations = totals, int(done[1])
     run.failed = runs.share(errors, run.operations + errors)
     # The log does not name the script, but each script has its own blend of statements.

@@ -1,13 +1,12 @@
 """YCSB's text and JSON exporters."""
 
-import operator
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain
 
-from perfadvisory.importers import runs
+from perfadvisory.importers import intervals, runs
 from perfadvisory.importers.runs import NUMBER, Refusal, Run, Tool
 from perfadvisory.model import Load
 
@@ -89,7 +88,7 @@ def _run(at: int, summary: Summary, before: str) -> Iterator[Run | Refusal]:
     if expected - total > max(3, expected * 1e-5):
         # A log may be cut before its failures, and some workloads do not time all that they count.
         found = f"the summary lacks {expected - total:,.0f} of the run's operations, which may have failed"
-        yield Refusal(at, found, "the error rate is unknown; check that the log is whole", only_warns=True)
+        yield runs.left_out(at, found, "the error rate is unknown; check that the log is whole")
     else:
         figures.append(runs.error_rate(failed))
     for name, rows in sections.items():
@@ -98,8 +97,8 @@ def _run(at: int, summary: Summary, before: str) -> Iterator[Run | Refusal]:
             figures += _latencies(name.lower().replace("intended-", "intended "), rows)
     if "READ-MODIFY-WRITE" in sections:
         counts["read-modify-write"] = float(sections["READ-MODIFY-WRITE"].get("Operations", 0))
-    run = Run(at, figures, str(summary), "-".join(sorted(counts)), workload=runs.mix_in_words(counts))
-    run.mix, run.operations, run.failed = runs.mix_of(counts), total, failed
+    run = Run(at, figures, str(summary), operations=total, failed=failed)
+    run.blend(counts)
     run.progress = _progress(before, "READ" if "READ" in calls else min(calls))
     run.tool_version = runs.last(r"YCSB Client (\d[\w.-]*)", before)
     if command := runs.last(_COMMAND, before):
@@ -142,14 +141,9 @@ def _progress(log: str, operation: str) -> list[runs.Progress]:
     seconds, totals, printed, failures, tails = (column[start:] for column in lines)
     rates = [rate.replace(",", ".") or "0" for rate in printed]
     if any(failures):
-        done = list(map(int, ("0", *totals)))
         failed = (sum(map(int, re.findall(r"\[[A-Z]+-FAILED: Count=(\d+)", line))) for line in failures)
-        rates = runs.succeeded(rates, map(operator.sub, done[1:], done), failed)
-    series = [
-        ("throughput", "ops/s", rates),
-        (f"{operation.lower()} latency p99", "µs", runs.measured(tails)),
-    ]
-    return runs.timeline(seconds, series)
+        rates = intervals.succeeded(rates, intervals.increases(totals), failed)
+    return intervals.timeline(seconds, rates, "ops/s", (f"{operation.lower()} latency p99", "µs", tails))
 
 
 def _returns(rows: dict[str, str]) -> tuple[float, float]:
@@ -164,9 +158,7 @@ def _returns(rows: dict[str, str]) -> tuple[float, float]:
 @lru_cache(maxsize=256)
 def _statistic(name: str) -> str | None:
     match = _LATENCY.fullmatch(name) or _RAW_LATENCY.fullmatch(name)
-    return match and (
-        {"Average": "avg", "Min": "min", "Max": "max"}.get(match[1]) or runs.percentile(match[1])
-    )
+    return match and runs.statistic(match[1])
 
 
 def _latencies(operation: str, rows: dict[str, str]) -> Iterator[runs.Figure]:
