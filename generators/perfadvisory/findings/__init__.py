@@ -25,7 +25,7 @@ from perfadvisory.findings.results import (
 from perfadvisory.findings.scaling import Capacity, Curve, Fit, NodeLimit, Point
 from perfadvisory.findings.sizing import Action, Basis, Cost, Gap, GapReason, LoadFit, Standing
 from perfadvisory.findings.timeline import Steadiness, Timeline
-from perfadvisory.model import Advisory
+from perfadvisory.model import Advisory, Where
 
 __all__ = [
     "Action",
@@ -104,6 +104,11 @@ class Findings:
     @cached_property
     def results(self) -> tuple[Result, ...]:
         return (*self.overall, *self.comparisons, *self.statements, *self.breakages)
+
+    @property
+    def new_failures(self) -> set[tuple[Where, str]]:
+        """The points at which a variant fails and its baseline did not."""
+        return {(each.failure.where, each.variant.id) for each in self.breakages if each.worse}
 
     @property
     def lead(self) -> Result | None:

@@ -1,29 +1,21 @@
 """The JSON document of an advisory. Its types are also the published schema."""
 
 import math
-from collections.abc import Iterable
-from typing import Literal, NotRequired
+from collections.abc import Callable, Iterable
+from functools import cache
+from operator import attrgetter
+from typing import Any, Literal, NotRequired, TypeVar, cast
 
 from typing_extensions import TypedDict
 
 from perfadvisory import findings as found
 from perfadvisory.analysis.overall import log_ratio
 from perfadvisory.analysis.ratios import percent
-from perfadvisory.findings import (
-    Basis,
-    Evidence,
-    Explanation,
-    Findings,
-    GapReason,
-    Interval,
-    Severity,
-    Standing,
-    Verdict,
-)
-from perfadvisory.model import Advisory, Better, Mark, Sample
+from perfadvisory.findings import Basis, Evidence, Explanation, Findings, GapReason, Severity, Standing
+from perfadvisory.findings.results import Interval, Verdict
+from perfadvisory.model import Advisory, Better, Mark, Outcome
 from perfadvisory.release import METHOD
-from perfadvisory.reports import study_records
-from perfadvisory.wording import advice, results
+from perfadvisory.wording import advice, ranking, results
 
 At = dict[str, str | float]
 Status = Literal["draft", "withdrawn", "published"]
@@ -37,18 +29,18 @@ class Side(TypedDict):
     mark: Mark
 
 
-class Measurement(Side):
+class _Series(TypedDict):
     scenario: str
     settings: At
     metric: str
     unit: str
 
 
-class Comparison(TypedDict):
-    scenario: str
-    settings: At
-    metric: str
-    unit: str
+class Measurement(Side, _Series):
+    pass
+
+
+class Comparison(_Series):
     better: Better
     evidence: Evidence
     baseline: Side
@@ -111,7 +103,7 @@ class Failure(TypedDict):
     settings: At
     variant: str
     metric: str
-    outcome: Literal["failed", "timeout"]
+    outcome: Outcome
     runs: int
     new: bool  # the baseline finished this test
 
@@ -187,6 +179,45 @@ class Capacity(TypedDict):
     mark: Mark
 
 
+class Rank(TypedDict):
+    variant: str
+    capacity: float | None
+    price: float | None
+    work_per_price: float | None
+    scenario: str | None  # null for a whole suite
+    settings: At
+    metric: str
+    value: float | None  # of the metric, in `unit`
+    unit: str
+    capacity_unit: str
+    at: At
+    at_least: bool
+    nodes: int
+    currency: str
+    rank: int | None
+    value_rank: int | None
+    unbeaten: bool | None
+    beaten_by: str | None
+
+
+class Course(TypedDict):
+    scenario: str
+    settings: At
+    variant: str
+    run: str
+    metric: str
+    unit: str
+    seconds: float
+    warmup_seconds: float
+    mean: float
+    counted: bool
+    p5: float | None
+    stalled_pct: float | None
+    stalls: int | None
+    longest_stall_seconds: float | None
+    suggested_warmup_seconds: float | None
+
+
 class Chart(TypedDict):
     name: str
     title: str
@@ -228,82 +259,108 @@ class Document(TypedDict):
     unsized: list[Unsized]
     scaling: list[Scaling]
     capacities: list[Capacity]
-    ranking: list[study_records.Rank]
-    timelines: list[study_records.Course]
+    ranking: list[Rank]
+    timelines: list[Course]
     caveats: list[str]
     charts: NotRequired[list[Chart]]
 
 
-def _side(sample: Sample) -> Side:
-    return Side(variant=sample.variant, mean=sample.mean, sd=sample.sd, n=sample.n, mark=sample.mark)
+_Record = TypeVar("_Record")
+# How a key is read from its source, unless it is the attribute of that name.
+_READERS: dict[str, Callable[[Any], object]] = {
+    "scenario": lambda each: getattr(each.scenario, "id", each.scenario),
+    "variant": lambda each: getattr(each.variant, "id", each.variant),
+    "settings": lambda each: dict(each.settings),
+    "against": attrgetter("against.id"),
+    "metric": attrgetter("metric.name"),
+    "unit": attrgetter("metric.unit"),
+    "better": attrgetter("metric.better"),
+    "baseline": lambda each: _record(Side, each.baseline),
+    "candidate": lambda each: _record(Side, each.candidate),
+    "cost_ratio": attrgetter("ratio"),
+    "cost_interval": attrgetter("interval"),
+    "planning_ratio": attrgetter("planning"),
+    "lambda": attrgetter("lambda_"),
+}
+
+
+@cache
+def _readers(keys: type) -> list[tuple[str, Callable[[Any], object]]]:
+    return [(key, _READERS.get(key) or attrgetter(key)) for key in keys.__annotations__]
+
+
+def _record(keys: type[_Record], source: object, **given: object) -> _Record:
+    """One of the types above. What is not `given` is read from the source."""
+    return cast(_Record, {key: given[key] if key in given else read(source) for key, read in _readers(keys)})
 
 
 def _standouts(advisory: Advisory, points: Iterable[found.Comparison]) -> list[Standout]:
-    return [
-        Standout(
-            scenario=e.scenario.id,
-            settings=dict(e.settings),
-            change_pct=percent(math.exp(log_ratio(advisory, e))),
-        )
-        for e in points
-    ]
+    return [_record(Standout, e, change_pct=percent(math.exp(log_ratio(advisory, e)))) for e in points]
 
 
 def _overall(advisory: Advisory, each: found.Overall) -> Overall:
-    return Overall(
-        variant=each.variant.id,
-        against=each.against.id,
-        metric=each.metric.name,
-        scenario=each.scenario.id,
-        group=each.group,
-        points=len(each.points),
-        better=each.points_better,
-        worse=each.points_worse,
-        evidence=each.evidence,
-        change_pct=each.change_pct,
-        interval_pct=each.interval_pct,
-        p=each.p,
-        p_adjusted=each.p_adjusted,
-        verdict=each.verdict,
-        standouts=_standouts(advisory, each.standouts),
+    counts = {"points": len(each.points), "better": each.points_better, "worse": each.points_worse}
+    return _record(Overall, each, **counts, standouts=_standouts(advisory, each.standouts))
+
+
+def _step(advisory: Advisory, step: found.Step, each: found.Overall | found.Comparison) -> Step:
+    releases = {"from": step.before.id, "to": step.after.id}
+    standouts = _standouts(advisory, each.standouts if isinstance(each, found.Overall) else ())
+    return _record(Step, each, **releases, settings=dict(each.key.where.settings), standouts=standouts)
+
+
+def _scaling(curve: found.Curve) -> Scaling:
+    fit = curve.fit
+    peak = fit.throughput(fit.peak_load) if fit and fit.peak_load else None
+    return _record(
+        Scaling,
+        curve,
+        best_load=curve.best.load,
+        best_throughput=curve.best.sample.mean,
+        knee_load=curve.knee.load,
+        falls_at_load=curve.falls and curve.falls.load,
+        fit=fit and _record(Fit, fit, peak_throughput=peak),
     )
 
 
-def _steps(advisory: Advisory, step: found.Step) -> list[Step]:
-    return [
-        {
-            "from": step.before.id,
-            "to": step.after.id,
-            "metric": each.metric.name,
-            "scenario": each.scenario.id,
-            "settings": dict(each.key.where.settings),
-            "change_pct": each.change_pct,
-            "interval_pct": each.interval_pct,
-            "verdict": each.verdict,
-            "standouts": _standouts(advisory, each.standouts if isinstance(each, found.Overall) else ()),
-        }
-        for each in step.summary
-    ]
+def _rank(machine: found.Contender) -> Rank:
+    contest, best = machine.contest, machine.best
+    return _record(
+        Rank,
+        machine,
+        scenario=None if contest.scenario.collective else contest.scenario.id,
+        settings=dict(contest.settings),
+        metric=contest.metric.name,
+        value=best and best.mean,
+        unit=contest.metric.unit,
+        capacity_unit=ranking.unit(contest),
+        at=dict(best.settings) if best else {},
+        currency=contest.currency,
+        beaten_by=machine.beaten_by and machine.beaten_by.id,
+    )
 
 
-def _failures(findings: Findings) -> list[Failure]:
-    new = {(each.failure.where, each.variant.id) for each in findings.breakages if each.worse}
-    return [
-        Failure(
-            scenario=each.scenario,
-            settings=dict(each.settings),
-            variant=each.variant,
-            metric=each.metric.name,
-            outcome=each.outcome,
-            runs=len(each.runs),
-            new=(each.where, each.variant) in new,
-        )
-        for each in findings.advisory.failures
-    ]
+def _course(run: found.Timeline) -> Course:
+    steady = run.steadiness
+    return _record(
+        Course,
+        run,
+        run=run.trace.run,
+        seconds=run.trace.seconds[-1],
+        warmup_seconds=run.warmup,
+        mean=run.figure,
+        p5=steady and steady.p5,
+        stalled_pct=steady and steady.stalled_pct,
+        stalls=steady and len(steady.stalls),
+        longest_stall_seconds=steady and steady.longest,
+        suggested_warmup_seconds=run.slow_until,
+    )
 
 
 def document(findings: Findings) -> Document:
-    advisory = findings.advisory
+    advisory, new = findings.advisory, findings.new_failures
+    alone = advisory.samples if len(advisory.variants) == 1 else ()
+    costs = () if advisory.status == "withdrawn" else findings.costs
     return Document(
         id=advisory.id,
         revision=advisory.revision,
@@ -323,118 +380,25 @@ def document(findings: Findings) -> Document:
         target_cpu_pct=advisory.target,
         objective=advisory.objective.text if advisory.objective else None,
         paired=advisory.paired,
-        comparisons=[
-            Comparison(
-                scenario=each.scenario.id,
-                settings=dict(each.settings),
-                metric=each.metric.name,
-                unit=each.metric.unit,
-                better=each.metric.better,
-                evidence=each.evidence,
-                baseline=_side(each.baseline),
-                candidate=_side(each.candidate),
-                difference=each.difference,
-                change_pct=each.change_pct,
-                mark=each.mark,
-                interval_pct=each.interval_pct,
-                interval_points=each.interval_points,
-                p=each.p,
-                p_adjusted=each.p_adjusted,
-                verdict=each.verdict,
-                runs_needed=each.runs_needed,
-                explained_by=each.explained_by,
-                per_operation=each.per_operation,
-            )
-            for each in findings.comparisons
-        ],
+        comparisons=[_record(Comparison, each) for each in findings.comparisons],
         overall=[_overall(advisory, each) for each in findings.overall],
-        steps=[record for step in findings.steps for record in _steps(advisory, step)],
-        failures=_failures(findings),
-        measurements=[
-            Measurement(
-                scenario=each.scenario,
-                settings=dict(each.settings),
-                metric=each.metric.name,
-                unit=each.metric.unit,
-                **_side(each),
-            )
-            for each in advisory.samples
-            if len(advisory.variants) == 1
+        steps=[_step(advisory, step, each) for step in findings.steps for each in step.summary],
+        failures=[
+            _record(Failure, each, runs=len(each.runs), new=(each.where, each.variant) in new)
+            for each in advisory.failures
         ],
+        measurements=[Measurement(**_record(_Series, e), **_record(Side, e)) for e in alone],
         reported=[
-            Reported(
-                scenario=each.scenario.id,
-                variant=each.variant.id,
-                metric=each.metric.name,
-                change=each.reported.text,
-                contradicted=bool(each.contradicted_by),
-            )
+            _record(Reported, each, change=each.reported.text, contradicted=bool(each.contradicted_by))
             for each in findings.statements
         ],
-        sizing=[
-            Sizing(
-                scenario=each.scenario.id,
-                variant=each.variant.id,
-                settings=dict(each.settings),
-                basis=each.basis,
-                evidence=each.evidence,
-                standing=each.standing,
-                cost_ratio=each.ratio,
-                mark=each.mark,
-                cost_interval=each.interval,
-                planning_ratio=each.planning,
-                safe_cpu_pct=each.safe_cpu_pct,
-                new_hardware=each.new_hardware,
-                mix=list(each.mix),
-                part=each.part,
-                runs_needed=each.runs_needed,
-            )
-            for each in findings.costs
-            if advisory.status != "withdrawn"
-        ],
-        unsized=[
-            Unsized(scenario=g.scenario.id, variant=g.variant.id, reason=g.reason) for g in findings.gaps
-        ],
-        scaling=[
-            Scaling(
-                scenario=each.scenario.id,
-                variant=each.variant.id,
-                settings=dict(each.settings),
-                sweep=each.sweep,
-                metric=each.metric.name,
-                unit=each.metric.unit,
-                best_load=each.best.load,
-                best_throughput=each.best.sample.mean,
-                best_change_pct=each.best_change_pct,
-                knee_load=each.knee.load,
-                falls_at_load=each.falls.load if each.falls else None,
-                still_rising=each.still_rising,
-                r_squared=each.r_squared,
-                fit={
-                    "sigma": fit.sigma,
-                    "kappa": fit.kappa,
-                    "lambda": fit.lambda_,
-                    "peak_load": fit.peak_load,
-                    "peak_throughput": fit.throughput(fit.peak_load) if fit.peak_load else None,
-                }
-                if (fit := each.fit)
-                else None,
-            )
-            for each in findings.curves
-        ],
+        sizing=[_record(Sizing, each, mix=list(each.mix)) for each in costs],
+        unsized=[_record(Unsized, each) for each in findings.gaps],
+        scaling=[_scaling(each) for each in findings.curves],
         capacities=[
-            Capacity(
-                scenario=each.scenario.id,
-                variant=each.variant.id,
-                settings=dict(each.settings),
-                throughput=each.point.sample.mean if each.point else None,
-                met_at_highest_load=each.met_at_highest_load,
-                mark=each.mark,
-                change_pct=each.change_pct,
-            )
-            for each in findings.capacities
+            _record(Capacity, e, throughput=e.point and e.point.sample.mean) for e in findings.capacities
         ],
-        ranking=study_records.ranking(findings),
-        timelines=study_records.timelines(findings),
+        ranking=[_rank(each) for each in findings.ranking],
+        timelines=[_course(each) for each in findings.timelines],
         caveats=results.caveats(findings),
     )

@@ -28,7 +28,7 @@ def _failures(findings: Findings) -> Iterator[Block]:
     advisory = findings.advisory
     scenarios = {each.id: each.label for each in advisory.scenarios}
     variants = {each.id: each.label for each in advisory.variants}
-    new = {(each.failure.where, each.variant.id) for each in findings.breakages if each.worse}
+    new = findings.new_failures
     failures = {(each.where, each.variant, each.outcome): each for each in advisory.failures}
     rows: list[dict[str, Cell]] = [
         {
