@@ -13,6 +13,7 @@ from perfadvisory.analysis import analyse
 from perfadvisory.cli import app
 from perfadvisory.faults import InputError
 from perfadvisory.store import read_advisory
+from perfadvisory.wording.offers import at
 from support import write
 
 CASES = Path(__file__).parent / "cases"
@@ -186,3 +187,18 @@ def test_an_import_keeps_all_that_the_table_says(table, columns, tmp_path):
     ours, theirs = read_advisory(tmp_path / "data/advisories/a"), read_advisory(path, columns=columns)
     for part in ("study", "paired", "variants", "scenarios", "samples", "failures"):
         assert getattr(ours, part) == getattr(theirs, part)
+
+
+def test_a_setting_keeps_the_unit_of_its_heading(study):
+    table = "variant,payload (KB),tps\nbefore,4,9\nafter,4,8\nbefore,16,7\nafter,16,6\n"
+    advisory = study(table, 'columns = { "payload (KB)" = "setting" }')
+    assert [sample.settings for sample in advisory.samples[::2]] == [
+        (("payload", "4 kB"),),
+        (("payload", "16 kB"),),
+    ]
+    assert at(advisory.samples[0].settings) == ["payload=4 kB", "payload=4"]
+
+
+def test_one_label_for_several_scenarios_names_none(study):
+    advisory = study("scenario,scenario label,variant,tps\na,x,v,1\nb,x,v,2\n")
+    assert [scenario.label for scenario in advisory.scenarios] == ["a", "b"]

@@ -15,7 +15,7 @@ from perfadvisory.tables import clocks
 from perfadvisory.tables.columns import Column
 from perfadvisory.tables.declared import Declared
 from perfadvisory.tables.header import InputTable
-from perfadvisory.tables.notation import Notation, NumberError, decimals, outcome
+from perfadvisory.tables.notation import Notation, NumberError, decimals, is_number, outcome
 from perfadvisory.tables.roles import CURRENCIES, SUMMARY
 from perfadvisory.text import LabelError, label
 
@@ -89,6 +89,16 @@ class CellReader:
                 cleaned[cell] = text
         self._refuse(column, wrong)
         return [cleaned.get(cell, cell) for cell in column.cells] if cleaned else column.cells
+
+    def settings(self, column: Column) -> list[str]:
+        """A bare number takes the unit of its heading, as in "4 kB"."""
+        cells = self.labels(column)
+        if not (unit := parse_unit(column.unit)) or not unit.symbol:
+            return cells
+        full = {
+            cell: f"{cell} {unit.symbol}" for cell in set(cells) if cell[-1:].isdigit() and is_number(cell)
+        }
+        return [full.get(cell, cell) for cell in cells]
 
     def runs(self, column: Column, *, required: bool = False) -> list[str]:
         runs = self.labels(column, required=required, no_totals=True)

@@ -97,7 +97,11 @@ def _of_one_run(cells: list[str], labels: list[list[str]], row: int) -> list[str
 def find_facts(columns: list[Column], roles: dict[str, Column], declared: Declared) -> dict[str, Column]:
     """The columns that describe each variant or scenario. An undeclared one has to keep step with them."""
     named = {column.name: column for column in columns if column.name not in declared.better}
-    facts = {SCENARIO_LABEL: named[SCENARIO_LABEL]} if SCENARIO_LABEL in named else {}
+    facts = {}
+    label, scenario = named.get(SCENARIO_LABEL), roles.get("scenario")
+    # One label for several scenarios is a constant like any other.
+    if label and scenario and (label.varies or not scenario.varies):
+        facts[SCENARIO_LABEL] = label
     variant = roles.get("variant")
     if not variant:
         return facts

@@ -100,7 +100,7 @@ class SeriesReader:
             self._role("variant", declared.variants[0] if len(declared.variants) == 1 else DEFAULT),
             self.cells.runs(roles[PAIR], required=True) if PAIR in roles else repeat(""),
             *(
-                self.cells.loads(column) if column in self.loads else self.cells.labels(column)
+                self.cells.loads(column) if column in self.loads else self.cells.settings(column)
                 for column in settings
             ),
             *facts.values(),

@@ -1,5 +1,6 @@
 """The figures that placeholders can name, each with the labels that pick it."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
@@ -20,7 +21,9 @@ class Offer(NamedTuple):
 
 
 def at(settings: Settings) -> list[str]:
-    return [f"{name}={each if isinstance(each, str) else format(each, '.12g')}" for name, each in settings]
+    """A number also goes without its unit."""
+    picks = [f"{name}={each if isinstance(each, str) else format(each, '.12g')}" for name, each in settings]
+    return picks + [bare[1] for pick in picks if (bare := re.fullmatch(r"(.+=[\d.,]+) \S+", pick))]
 
 
 def _picks(scenario: str, metric: str, variant: str, settings: Settings) -> list[str]:
