@@ -273,6 +273,16 @@ def test_a_second_jmeter_summariser_adds_no_intervals(log, imported):
     text = log("jmeter.txt")
     twice = imported(re.sub(r"summary( [+=].*\n)", r"\g<0>Generate Summary Results\1", text))
     assert (twice.figures, twice.progress) == (imported(text).figures, imported(text).progress)
+    assert "summarisers other than" in twice.stderr
+
+
+def test_the_totals_of_two_jmeter_runs_of_one_length_never_pass_for_one(why_refused):
+    line = "summary = 10000 in 00:00:40 = 250.0/s Avg: {} Min: 5 Max: 90 Err: 0 (0.00%)\n"
+    assert "totals start again" in why_refused(line.format(20) + line.format(30))
+
+
+def test_locust_1_states_its_users_in_other_words(log, imported):
+    assert imported(log("locust-2.txt").replace("total users", "total running")).rows[0]["clients"] == "4"
 
 
 def test_a_locust_history_counts_from_its_last_reset(log, imported, why_refused):

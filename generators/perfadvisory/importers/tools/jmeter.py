@@ -110,9 +110,14 @@ def _summariser(start: int, block: str) -> Iterator[Run | Refusal]:
     """A line with + covers one interval, and a line with = the run so far."""
     steps: list[tuple[int, float]] = []
     total, threads, ended = None, "", False
-    for line in _lines(block):
+    # A plan's own summarisers, beside the one of the command line, report some of its samples again.
+    name, others = "summary" if "summary = " in block else "", False
+    for line in _LINE.finditer(block):
+        if not block.endswith(name, 0, line.start()):
+            others = True
+            continue
         if ended := line[1] == "=":
-            if total and int(line[2]) < int(total[2]):
+            if total and _restarts(total, line):
                 at = start + line.start()
                 yield Refusal(at, "the totals start again here", "import each run's whole log")
                 return
@@ -133,6 +138,8 @@ def _summariser(start: int, block: str) -> Iterator[Run | Refusal]:
     summed = Endpoint("", int(total[2]), int(total[10]), total[6].replace(",", "."), times)
     run = endpoints.load_test(at, "summariser", summed)
     run.settings = runs.given(threads=threads)
+    if others:
+        run.doubts.append(('summarisers other than "summary" report the same run', "they are left out"))
     if steps := [step for step in steps if step[0]]:
         lengths, rates = zip(*steps, strict=True)
         # Lines follow the clock, so the first may cover only the moment in which threads start.
@@ -142,10 +149,10 @@ def _summariser(start: int, block: str) -> Iterator[Run | Refusal]:
     yield run
 
 
-def _lines(block: str) -> Iterator[re.Match[str]]:
-    """A plan's own summariser, beside the one of the command line, reports the same samples again."""
-    name = "summary" if "summary = " in block else ""
-    return (line for line in _LINE.finditer(block) if block.endswith(name, 0, line.start()))
+def _restarts(earlier: re.Match[str], later: re.Match[str]) -> bool:
+    """Within a run the count never falls, the extremes only widen, and only new samples move the mean."""
+    count, mean, least, most = (int(later[group]) - int(earlier[group]) for group in (2, 7, 8, 9))
+    return count < 0 or least > 0 or most < 0 or (count == 0 and mean != 0)
 
 
 def _number(text: str) -> float:

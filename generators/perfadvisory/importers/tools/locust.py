@@ -166,7 +166,7 @@ def _console(at: int, before: str, table: str, below: Iterator[str]) -> Run | Re
     run = endpoints.load_test(at, "console", total, parts)
     before = before.rpartition("Starting Locust")[2]
     run.tool_version = runs.find(r"^ (\d[\w.]*)", before[:40])
-    users = [int(number) for number in re.findall(r"\((\d+) total users\)", before)]
+    users = [int(number) for number in re.findall(r"\((\d+) total (?:users|running)\)", before)]
     run.settings = runs.given(clients=str(max(users, default=0)))
     counts = _PROGRESS.findall(before, max(0, before.rfind("Resetting stats")))
     if totals := [int(done) - int(failed) for done, failed in counts]:
