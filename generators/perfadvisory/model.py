@@ -6,10 +6,11 @@ Every tuple here is in display order, and that order never depends on the order 
 import datetime
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from perfadvisory.faults import Fault, Place
-from perfadvisory.ordering import natural
+from perfadvisory.ordering import grouped, natural
 
 Better = Literal["lower", "higher"]
 Load = Literal["max", "fixed"]
@@ -160,13 +161,23 @@ class Where(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Sample:
-    """One metric of one variant at one point. Values are finite and not negative."""
+class _Measurement:
+    """One metric of one variant at one point."""
 
     scenario: str
     settings: Settings
     variant: str
     metric: Metric
+
+    @property
+    def where(self) -> Where:
+        return Where(self.scenario, self.settings)
+
+
+@dataclass(frozen=True, slots=True)
+class Sample(_Measurement):
+    """The figures of its runs. Values are finite and not negative."""
+
     mean: float
     sd: float | None  # None when n is 1; exactly 0.0 when all runs are equal
     n: int
@@ -179,44 +190,24 @@ class Sample:
     step: float = 0.0  # of the last digit, the finest among this metric's values as written; 0 if unknown
     computed: bool = False  # from a run's intervals, so its digits are not the author's
 
-    @property
-    def where(self) -> Where:
-        return Where(self.scenario, self.settings)
-
 
 @dataclass(frozen=True, slots=True)
-class Trace:
+class Trace(_Measurement):
     """One metric of one run, interval by interval. Its intervals are never runs."""
 
-    scenario: str
-    settings: Settings
-    variant: str
-    metric: Metric
     run: str
     seconds: tuple[float, ...]  # since the run began, rising
     values: tuple[float, ...]
     place: Place = field(default=NOWHERE, compare=False)
 
-    @property
-    def where(self) -> Where:
-        return Where(self.scenario, self.settings)
-
 
 @dataclass(frozen=True, slots=True)
-class Failure:
+class Failure(_Measurement):
     """Runs that gave no figure. If other runs at the point did, those are a sample."""
 
-    scenario: str
-    settings: Settings
-    variant: str
-    metric: Metric
     outcome: Outcome
     runs: tuple[str, ...]  # the label of each; "" for one without
     place: Place = field(default=NOWHERE, compare=False)
-
-    @property
-    def where(self) -> Where:
-        return Where(self.scenario, self.settings)
 
 
 class Headline(NamedTuple):
@@ -243,6 +234,10 @@ class Reported:
     low: float | None
     high: float | None
     place: Place = field(default=NOWHERE, compare=False)
+
+    @property
+    def ends(self) -> list[float]:
+        return [end for end in (self.low, self.high) if end is not None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -280,7 +275,7 @@ class Picture:
     height: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Advisory:
     """One revision of an advisory. Unless it is partial, every variant has every point and metric."""
 
@@ -321,7 +316,19 @@ class Advisory:
     def baseline(self) -> Variant:
         return self.variants[0]
 
-    @property
+    @cached_property
+    def variant_by_id(self) -> dict[str, Variant]:
+        return {variant.id: variant for variant in self.variants}
+
+    @cached_property
+    def scenario_by_id(self) -> dict[str, Scenario]:
+        return {scenario.id: scenario for scenario in self.scenarios}
+
+    @cached_property
+    def samples_by_scenario(self) -> dict[str, list[Sample]]:
+        return grouped((sample.scenario, sample) for sample in self.samples)
+
+    @cached_property
     def releases(self) -> tuple[Variant, ...]:
         """The variants of a release history, oldest first."""
         return tuple(sorted(self.variants, key=lambda variant: natural(variant.version or variant.id)))
@@ -341,7 +348,7 @@ class Advisory:
         """Every database version that was tested, the baseline's first."""
         return tuple(dict.fromkeys(filter(None, (v.version or self.version for v in self.variants))))
 
-    @property
+    @cached_property
     def hardware(self) -> tuple[Hardware, ...]:
         """Every hardware configuration that was tested."""
         own = dict.fromkeys(variant.hardware for variant in self.variants)

@@ -6,7 +6,6 @@ from functools import lru_cache
 from perfadvisory.analysis import costs, history, judging, objective, ranking, scaling
 from perfadvisory.analysis.cautions import cautions
 from perfadvisory.analysis.conclusions import conclude
-from perfadvisory.analysis.doubts import doubts
 from perfadvisory.analysis.predictions import with_fits
 from perfadvisory.analysis.statements import check_statements
 from perfadvisory.findings import Caution, Findings, Timeline
@@ -16,25 +15,22 @@ from perfadvisory.ordering import grouped
 
 def analyse(inputs: Advisory) -> Findings:
     advisory, timelines, over_time = _over_time(inputs)
+    findings = Findings(advisory, inputs, timelines=timelines)
     if advisory.study == "hardware":
         # No machine is a baseline, so nothing is compared, rated or sized.
-        warned = (*cautions(advisory, ()), *ranking.doubts(advisory), *over_time)
-        return Findings(
-            advisory, inputs, ranking=ranking.rank(advisory), timelines=timelines, cautions=warned
-        )
+        warned = (*cautions(findings), *ranking.doubts(advisory), *over_time)
+        return replace(findings, ranking=ranking.rank(advisory), cautions=warned)
     against = {variant.id: advisory.baseline for variant in advisory.variants[1:]}
     # A history is rated for its latest release alone, so the others take no share of its 5%.
     is_history = advisory.study == "history"
     deciding = [each.id for each in advisory.releases if each.id in against][-1:] if is_history else against
     comparisons, overall, breakages = judging.judge(advisory, against, apart=is_history)
-    statements = check_statements(advisory, comparisons)
+    statements = tuple(check_statements(advisory, comparisons))
     sized, gaps = costs.size(advisory, comparisons, overall, statements, breakages)
-    findings = Findings(
-        advisory=advisory,
-        inputs=inputs,
-        timelines=timelines,
+    findings = replace(
+        findings,
         comparisons=comparisons,
-        statements=tuple(statements),
+        statements=statements,
         overall=overall,
         breakages=breakages,
         steps=tuple(history.steps(advisory)),
@@ -44,7 +40,7 @@ def analyse(inputs: Advisory) -> Findings:
         node_limits=tuple(scaling.node_limits(advisory)),
         capacities=tuple(objective.capacities(advisory, comparisons)),
     )
-    warned = (*cautions(advisory, comparisons), *dict.fromkeys(doubts(findings)), *over_time)
+    warned = (*cautions(findings), *over_time)
     return conclude(replace(findings, cautions=warned), frozenset(deciding))
 
 
@@ -72,13 +68,12 @@ def _positions(findings: Findings) -> dict[str, list[int]]:
 
 def _pair(findings: Findings, before: str, after: str) -> Findings:
     advisory, pair, positions = findings.inputs, (before, after), _positions(findings)
-    variants = {variant.id: variant for variant in advisory.variants}
     headline = advisory.headline and advisory.headline._replace(variant=None)
     return analyse(
         replace(
             advisory,
             study="change",
-            variants=(variants[before], variants[after]),
+            variants=(advisory.variant_by_id[before], advisory.variant_by_id[after]),
             samples=tuple(advisory.samples[index] for index in sorted(positions[before] + positions[after])),
             traces=tuple(each for each in advisory.traces if each.variant in pair),
             failures=tuple(each for each in advisory.failures if each.variant in pair),

@@ -6,15 +6,17 @@ from decimal import Decimal
 from itertools import pairwise
 from math import inf, lgamma, log, log10, prod
 from operator import mul
+from statistics import correlation
 from typing import NamedTuple
 
 from perfadvisory import versions
 from perfadvisory.analysis.explanations import numbered
 from perfadvisory.analysis.statistics import chance
 from perfadvisory.faults import Fault
-from perfadvisory.findings import Caution, Comparison
+from perfadvisory.findings import Caution, Comparison, Findings
 from perfadvisory.messages import quote
 from perfadvisory.model import Advisory, Kind, Sample
+from perfadvisory.ordering import grouped
 
 ENOUGH_RUNS = 5
 # The most often that a test here may fire by chance on a sound advisory, however many samples it has.
@@ -90,16 +92,15 @@ _FAST_FAILURES = _Doubt(
 _Sighting = tuple[_Doubt, Sample, str]
 
 
-def cautions(advisory: Advisory, comparisons: Sequence[Comparison]) -> list[Caution]:
+def cautions(findings: Findings) -> list[Caution]:
     """Every doubt about the data. Each kind gives a few warnings at most, and one caveat."""
-    sightings: defaultdict[_Doubt, list[tuple[Sample, str]]] = defaultdict(list)
-    for doubt, sample, found in (*_in_comparisons(advisory, comparisons), *_in_samples(advisory)):
-        if advisory.study != "hardware" or doubt not in (
-            _ONE_RUN,
-            _FEW_RUNS,
-        ):  # a ranking states its own runs
-            sightings[doubt].append((sample, found))
-
+    advisory = findings.advisory
+    known = (_ONE_RUN, _FEW_RUNS) if advisory.study == "hardware" else ()  # a ranking states its own runs
+    sightings = grouped(
+        (doubt, (sample, found))
+        for doubt, sample, found in (*_in_comparisons(advisory, findings.comparisons), *_in_samples(advisory))
+        if doubt not in known
+    )
     result = []
     for doubt, seen in sightings.items():
         caveat = doubt.caveat and doubt.caveat.format(_metrics([sample for sample, _ in seen]))
@@ -107,7 +108,7 @@ def cautions(advisory: Advisory, comparisons: Sequence[Comparison]) -> list[Caut
             more = f" (and {len(seen) - number:,} more like it)" if number == doubt.shown < len(seen) else ""
             fault = Fault(sample.place, f"{_where(sample)}: {found}{more}", doubt.remedy)
             result.append(Caution(doubt.code, fault, caveat if number == 1 else None))
-    return [*result, *_missing_facts(advisory)]
+    return [*result, *_missing_facts(advisory), *dict.fromkeys(_in_findings(findings))]
 
 
 def _in_comparisons(advisory: Advisory, comparisons: Sequence[Comparison]) -> Iterator[_Sighting]:
@@ -249,6 +250,43 @@ def _coincidence(samples: list[Sample], metrics: int) -> float:
     # Runs without labels come sorted, which lines up the ties of different metrics.
     ties = 1 if all(samples[0].runs) else samples[0].n
     return min(1.0, ties * step / (3 * sd)) if sd else 1.0
+
+
+def _in_findings(findings: Findings) -> Iterator[Caution]:
+    """Warnings for the submitter alone."""
+    advisory = findings.advisory
+    for statement in findings.statements:
+        if statement.contradicted_by:
+            reported = statement.reported
+            names = ", ".join(dict.fromkeys(each.metric.name for each in statement.contradicted_by))
+            found = f'"{reported.text}" for {reported.metric.name} disagrees with the measured {names}'
+            remedy = "check both against the source, or leave them and the page notes the difference"
+            yield Caution("contradicted", Fault(reported.place, found, remedy))
+    if advisory.objective and not findings.capacities and advisory.study != "hardware":
+        found = "the objective is unused, as no scenario has its latency beside one total throughput"
+        yield Caution("objective", Fault(advisory.place, found, "measure throughput too, or remove it"))
+    for gap in findings.gaps:
+        if gap.metrics:
+            found = f"several metrics could size {gap.scenario.id}, and none is the total"
+            remedy = f"set [sizing] metric to one of: {', '.join(gap.metrics)}"
+            yield Caution("choose metric", Fault(advisory.place, found, remedy))
+    unsure = [each for each in findings.comparisons if each.verdict in ("inconclusive", "suspected")]
+    for each in unsure if not advisory.paired else ():
+        if _move_together(each, FALSE_ALARMS / len(unsure)):
+            found = f"the runs of {each.metric.name} rise and fall together in both variants"
+            remedy = "if they were taken in pairs, set paired = true, or pass --paired to report"
+            yield Caution("pairs", Fault(each.candidate.place, found, remedy))
+            break
+
+
+def _move_together(result: Comparison, alpha: float) -> bool:
+    before, after = result.baseline, result.candidate
+    if result.explained_by or before.runs != after.runs or len(before.runs) < 4 or not all(before.runs):
+        return False
+    if not (before.sd and after.sd):
+        return False
+    together = correlation(before.values, after.values)
+    return together > 0 and chance(max(0.0, 1 - together**2), before.n) < alpha
 
 
 def _missing_facts(advisory: Advisory) -> Iterator[Caution]:

@@ -5,16 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from perfadvisory.analysis import explanations, statistics, verdicts
+from perfadvisory.analysis import statistics, verdicts
+from perfadvisory.analysis.explanations import scaled, within_chance, within_drift, within_rounding
 from perfadvisory.analysis.gauges import candidates
-from perfadvisory.analysis.ratios import (
-    direction,
-    grade,
-    least_change,
-    percent,
-    quotient_mark,
-    reaches,
-)
+from perfadvisory.analysis.ratios import direction, grade, least_change, percent, quotient_mark, reaches
 from perfadvisory.analysis.testing import Tested, quotient, test_of
 from perfadvisory.findings import Comparison, Direction, Explanation, Verdict
 from perfadvisory.model import Advisory, Kind, Metric, Sample, Scenario, Settings, Variant
@@ -31,8 +25,6 @@ class Measured(NamedTuple):
 
 
 def measure(advisory: Advisory, against: Against) -> Iterator[Measured]:
-    scenarios = {scenario.id: scenario for scenario in advisory.scenarios}
-    variants = {variant.id: variant for variant in advisory.variants}
     readings: dict[tuple[str, Settings, str], dict[str, Sample]] = defaultdict(dict)
     for sample in advisory.samples:
         readings[sample.scenario, sample.settings, sample.variant][sample.metric.name] = sample
@@ -51,9 +43,7 @@ def measure(advisory: Advisory, against: Against) -> Iterator[Measured]:
         work = None
         if before.metric.kind is Kind.ERRORS:
             work = _work(advisory, reading(before, before.variant), reading(after, after.variant))
-        yield _measure(
-            advisory, scenarios[after.scenario], variants[after.variant], before, after, work, counts
-        )
+        yield _measure(advisory, before, after, work, counts)
 
 
 def _work(advisory: Advisory, before: dict[str, Sample], after: dict[str, Sample]) -> float | None:
@@ -66,37 +56,27 @@ def _work(advisory: Advisory, before: dict[str, Sample], after: dict[str, Sample
 
 
 def _measure(
-    advisory: Advisory,
-    scenario: Scenario,
-    variant: Variant,
-    before: Sample,
-    written: Sample,
-    work: float | None,
-    counts: int,
+    advisory: Advisory, before: Sample, written: Sample, work: float | None, counts: int
 ) -> Measured:
-    metric, after = before.metric, explanations.scaled(written, 1 / work) if work else written
+    scenario = advisory.scenario_by_id[before.scenario]
+    metric, after = before.metric, scaled(written, 1 / work) if work else written
     tested = test_of(advisory)(before, after)
     found = quotient(before, after, tested)
     change = percent(found.value) if found else None
     way = _way(before, after, change, least_change(metric, advisory.threshold))
     explained: Explanation | None = None
-    if way and explanations.within_rounding(before, after) and not (before.mark or after.mark):
+    if way and within_rounding(before, after) and not (before.mark or after.mark):
         explained, way = "rounding", None
-    elif way and explanations.within_chance(before, written, work or 1, counts):
+    elif way and within_chance(before, written, work or 1, counts):
         explained, way = "chance", None
-    elif (
-        way
-        and tested
-        and not advisory.paired
-        and explanations.within_drift(before, after, advisory.threshold)
-    ):
+    elif way and tested and not advisory.paired and within_drift(before, after, advisory.threshold):
         explained = "drift"
     context = _is_context(advisory, scenario, metric, way)
     low, high = found.interval if found and found.interval else (None, None)
     spread = tested.difference if tested and metric.kind.in_points else None
     comparison = Comparison(
         scenario=scenario,
-        variant=variant,
+        variant=advisory.variant_by_id[after.variant],
         baseline=before,
         candidate=written,
         evidence=grade(before, after),
@@ -137,11 +117,9 @@ def judge(measured: Sequence[Measured], threshold: float, families: int) -> list
     """The verdicts of one family of comparisons, which shares the 5% with `families` in all."""
     tests = [each.tested for each in measured if each.tested]
     corrections = iter(verdicts.correct([each.p for each in tests], families))
+    count = len(tests) * families
     judged = [
-        _judge(comparison, tested, next(corrections), threshold, len(tests) * families)
-        if tested
-        else comparison
-        for comparison, tested in measured
+        _judge(e, tested, next(corrections), threshold, count) if tested else e for e, tested in measured
     ]
     failing = {each.key[:2] for each in judged if _errors_rose(each)}
     return [_discount(each) if each.key[:2] in failing else each for each in judged] if failing else judged

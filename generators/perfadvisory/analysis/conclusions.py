@@ -12,12 +12,11 @@ from perfadvisory.model import Settings
 
 def conclude(findings: Findings, deciding: frozenset[str]) -> Findings:
     """The findings with their conclusions, from the results of the `deciding` variants."""
-    results = [each for each in findings.results if each.variant.id in deciding]
-    gaps = [each for each in findings.gaps if each.variant.id in deciding]
+    findings = replace(findings, deciding=deciding)
+    results, gaps = findings.own(findings.results), findings.own(findings.gaps)
     level, provisional, worst = severity.assess(results)
     if level is None and gaps:
         level = "undetermined"  # the two sides have no point in common
-    findings = replace(findings, deciding=deciding)
     if level in ("none", "undetermined") and (cost := costliest(findings)) and not cost.new_hardware:
         # The same speed from more CPU or more nodes is a worsening too, though no comparison shows it.
         level, provisional = severity.level_of(percent(cost.ratio)), cost.evidence in ("single", "reported")
@@ -36,30 +35,26 @@ def conclude(findings: Findings, deciding: frozenset[str]) -> Findings:
 
 def costliest(findings: Findings) -> Cost | None:
     """The highest established cost of a whole load, if any adds capacity."""
-    wholes = (each for each in findings.costs if not each.part and each.variant.id in findings.deciding)
+    wholes = (each for each in findings.own(findings.costs) if not each.part)
     return costs.worst(cost for each in wholes if (cost := each.established_part or each).adds)
 
 
 def regressed_parts(findings: Findings, among: Sequence[Result] | None = None) -> list[Cost]:
     """Within mixes, the groups and the tests with a cost that is proven in its own right, worst first."""
-    parts = [c for c in findings.costs if c.part and c.variant.id in findings.deciding and c.adds]
-    proven = {
-        (each.variant.id, each.scenario.id, _unswept(each) if isinstance(each, Comparison) else ())
-        for each in (findings.results if among is None else among)
-        if parts and (each.verdict == "regression" or each.scenario.collective) and each.worse
-    }
-    return costs.ranked(
-        cost for cost in parts if (cost.variant.id, cost.scenario.id, _unswept(cost)) in proven
-    )
+    parts = [cost for cost in findings.own(findings.costs) if cost.part and cost.adds]
+    results = (findings.results if among is None else among) if parts else ()
+    proven = {_test(e) for e in results if (e.verdict == "regression" or e.scenario.collective) and e.worse}
+    return costs.ranked(cost for cost in parts if _test(cost) in proven)
 
 
-def _unswept(each: Cost | Comparison) -> Settings:
-    return unswept(each.settings, each.scenario.sweep)
+def _test(each: Cost | Result) -> tuple[str, str, Settings]:
+    settings = each.settings if isinstance(each, Cost | Comparison) else ()
+    return each.variant.id, each.scenario.id, unswept(settings, each.scenario.sweep)
 
 
 def _planned(findings: Findings) -> Cost | None:
     """The worst cost of a whole load. Where that needs nothing or is open, a part with a proven cost."""
-    own = [cost for cost in findings.costs if cost.variant.id in findings.deciding]
+    own = findings.own(findings.costs)
     whole = costs.worst(cost for cost in own if not cost.part)
     if whole and whole.adds:
         return whole

@@ -1,7 +1,6 @@
 """For each scenario and variant, a cost ratio to plan with, or the reason why there is none."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -13,6 +12,7 @@ from perfadvisory.analysis.severity import counted, worsens
 from perfadvisory.analysis.testing import test_of
 from perfadvisory.findings import Breakage, Comparison, Cost, Findings, Gap, GapReason, Overall, Statement
 from perfadvisory.model import Advisory, Kind, Load, Metric, Reported, Sample, Scenario, Variant
+from perfadvisory.ordering import grouped
 
 
 def size(
@@ -28,12 +28,9 @@ def size(
     blocked: dict[tuple[str, str], GapReason] = dict.fromkeys(_summed_cpu(advisory), "cpu over 100")
     blocked |= {(each.scenario.id, each.variant.id): "errors rose" for each in failing}
     blocked |= {(each.scenario.id, each.variant.id): "failed" for each in breakages if each.worse}
-    samples, reported = defaultdict(list), defaultdict(list)
-    for sample in advisory.samples:
-        if sample.metric.name not in advisory.context:
-            samples[sample.scenario, sample.variant].append(sample)
-    for statement in advisory.reported:
-        reported[statement.scenario, statement.variant].append(statement)
+    judged = (each for each in advisory.samples if each.metric.name not in advisory.context)
+    samples = grouped(((each.scenario, each.variant), each) for each in judged)
+    reported = grouped(((each.scenario, each.variant), each) for each in advisory.reported)
 
     units: list[Unit] = []
     gaps: list[Gap] = []
@@ -51,10 +48,8 @@ def size(
 
     planner = Planner(advisory, comparisons, overall)
     mixed, within = mixes.costs(planner, units)
-    alone = defaultdict(list)
-    for index, unit in enumerate(units):
-        if index not in within:
-            alone[unit.scenario.id, unit.variant.id].append(planner.cost(unit))
+    others = (unit for index, unit in enumerate(units) if index not in within)
+    alone = grouped(((unit.scenario.id, unit.variant.id), planner.cost(unit)) for unit in others)
     parts = [planner.cost(units[index], part=True) for index in sorted(within)]
     return [*mixed, *parts, *map(_worst_setting, alone.values())], gaps
 
@@ -89,7 +84,7 @@ def uncovered(findings: Findings) -> list[Cost | Gap]:
     }
     blind: list[Cost | Gap] = [each for each in findings.costs if each.standing == "other limit"]
     blind += (gap for gap in findings.gaps if (gap.scenario.id, gap.variant.id) in worsened)
-    return [each for each in blind if each.variant.id in findings.deciding]
+    return findings.own(blind)
 
 
 def ranked(costs: Iterable[Cost]) -> list[Cost]:

@@ -10,6 +10,7 @@ from perfadvisory.analysis.nodes import Plan, plan
 from perfadvisory.analysis.stacking import Stack, stack
 from perfadvisory.findings.record import Counted, SizingRecord
 from perfadvisory.model import Cluster
+from perfadvisory.ordering import grouped
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,10 +96,7 @@ def _line(cluster: Cluster, planned: Stack) -> FleetLine:
 def lines(
     clusters: Sequence[Cluster], records: Sequence[SizingRecord], choice: Choice, target: float | None
 ) -> list[FleetLine]:
-    by_database = defaultdict(list)
-    for record in sorted(records, key=lambda record: record.id):
-        if record.changes:
-            by_database[record.database.lower()].append(record)
+    by_database = grouped((r.database.lower(), r) for r in sorted(records, key=lambda r: r.id) if r.changes)
     known: dict[tuple[str | None, ...], list[Stack]] = {}
     found = []
     for cluster in clusters:

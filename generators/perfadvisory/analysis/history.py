@@ -1,15 +1,12 @@
 """A release history: each release against the one before."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import TypeVar
 
 from perfadvisory.analysis import judging, severity
-from perfadvisory.findings import Breakage, Comparison, Overall, Result, Step
+from perfadvisory.findings import Overall, Result, Step
 from perfadvisory.model import Advisory
-
-_Result = TypeVar("_Result", Comparison, Overall, Breakage)
+from perfadvisory.ordering import grouped
 
 
 def steps(advisory: Advisory) -> Iterator[Step]:
@@ -18,18 +15,12 @@ def steps(advisory: Advisory) -> Iterator[Step]:
         return
     pairs = list(pairwise(advisory.releases))
     judged = judging.judge(advisory, {after.id: before for before, after in pairs})
-    comparisons, overall = _by_variant(judged.comparisons), _by_variant(judged.overall)
-    breakages = _by_variant(judged.breakages)
+    comparisons = grouped((each.variant.id, each) for each in judged.comparisons)
+    overall = grouped((each.variant.id, each) for each in judged.overall)
+    breakages = grouped((each.variant.id, each) for each in judged.breakages)
     for before, after in pairs:
         own = tuple(comparisons[after.id]), tuple(overall[after.id]), tuple(breakages[after.id])
         yield Step(before, after, *own, _loss([*own[0], *own[1], *own[2]]))
-
-
-def _by_variant(results: Iterable[_Result]) -> dict[str, list[_Result]]:
-    grouped = defaultdict(list)
-    for result in results:
-        grouped[result.variant.id].append(result)
-    return grouped
 
 
 def _loss(results: Sequence[Result]) -> Result | None:

@@ -9,6 +9,7 @@ from perfadvisory.analysis.comparison import Against, Measured
 from perfadvisory.analysis.verdicts import includes_none
 from perfadvisory.findings import Breakage, Comparison, Overall
 from perfadvisory.model import Advisory, Sample
+from perfadvisory.ordering import grouped
 
 
 class Judged(NamedTuple):
@@ -20,9 +21,7 @@ class Judged(NamedTuple):
 def judge(advisory: Advisory, against: Against, *, apart: bool = False) -> Judged:
     """With `apart`, each variant is corrected as if it were the only one."""
     measured = list(comparison.measure(advisory, against))
-    families = defaultdict(list)
-    for index, each in enumerate(measured):
-        families[each.comparison.variant.id if apart else ""].append(index)
+    families = grouped((e.comparison.variant.id if apart else "", index) for index, e in enumerate(measured))
     points: dict[int, Comparison] = {}
     figures: list[Overall] = []
     for indices in families.values():
@@ -66,7 +65,6 @@ def _breakages(advisory: Advisory, against: Against) -> Iterator[Breakage]:
     """Each point at which one side failed and every run of the other finished."""
     if not advisory.failures:
         return
-    scenarios = {scenario.id: scenario for scenario in advisory.scenarios}
     failed = {(each.where, each.variant) for each in advisory.failures}
     ran = {(sample.where, sample.variant) for sample in advisory.samples} - failed
     sides = defaultdict(list)
@@ -77,4 +75,4 @@ def _breakages(advisory: Advisory, against: Against) -> Iterator[Breakage]:
     for failure in {(each.where, each.variant): each for each in reversed(advisory.failures)}.values():
         for variant, other, opposite in sides[failure.variant]:
             if (failure.where, opposite) in ran and failure.metric.name not in advisory.context:
-                yield Breakage(scenarios[failure.scenario], variant, other, failure)
+                yield Breakage(advisory.scenario_by_id[failure.scenario], variant, other, failure)

@@ -25,9 +25,8 @@ def costs(planner: Planner, units: Sequence[Unit]) -> tuple[list[Cost], set[int]
         estimate = unit.estimate
         if estimate.terms and not estimate.standing and estimate.ratio.mark in ("", "~"):
             timed = estimate.basis == "elapsed time"
-            alike[unit.variant.id, suites.conditions(unit.scenario), timed, planner.node_factor(unit)].append(
-                index
-            )
+            kind = unit.variant.id, suites.conditions(unit.scenario), timed, planner.node_factor(unit)
+            alike[kind].append(index)
     found, within = [], set()
     for indices in (each for each in alike.values() if len(each) >= suites.LEAST_POINTS):
         within.update(indices)

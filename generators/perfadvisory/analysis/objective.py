@@ -15,7 +15,7 @@ def capacities(advisory: Advisory, comparisons: Sequence[Comparison]) -> Iterato
     if not objective:
         return
     failing = {(each.scenario.id, each.variant.id, each.settings) for each in comparisons if each.errors_rose}
-    samples = sweeps.by_scenario(advisory)
+    samples = advisory.samples_by_scenario
     for scenario in advisory.scenarios:
         names = throughputs(advisory, samples[scenario.id])
         if len(names) != 1 or not any(s.metric.name in objective.metrics for s in samples[scenario.id]):

@@ -1,7 +1,6 @@
 """A suite's overall figure, its groups and its standouts, and what each of its points counts for."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -9,12 +8,12 @@ from typing import NamedTuple
 from perfadvisory import averages
 from perfadvisory.analysis import explanations, statistics, suites, verdicts
 from perfadvisory.analysis.gauges import candidates
-from perfadvisory.analysis.ratios import direction, percent, reaches, weakest
+from perfadvisory.analysis.ratios import direction, is_bound, percent, reaches, weakest
 from perfadvisory.analysis.statistics import Mean
 from perfadvisory.analysis.sweeps import unswept
 from perfadvisory.analysis.testing import ends
 from perfadvisory.findings import Comparison, Overall, Role
-from perfadvisory.model import Advisory, Kind, Sample, Variant
+from perfadvisory.model import Advisory, Kind, Sample
 from perfadvisory.ordering import grouped
 
 STANDOUT_PCT = 10
@@ -36,15 +35,17 @@ def _suite_of(point: Comparison) -> tuple[object, ...]:
     return point.variant.id, point.metric.name, suites.conditions(point.scenario)
 
 
+def _joins(point: Comparison) -> bool:
+    """Errors, stalls, zeros and bounds are judged alone."""
+    metric, before, after = point.metric, point.baseline, point.candidate
+    alone = metric.kind.counts_errors or metric.kind.in_points or metric.extreme
+    exact = before.mean and after.mean and not is_bound(before) and not is_bound(after)
+    return bool(point.verdict and exact and not alone)
+
+
 def find_suites(comparisons: Iterable[Comparison]) -> list[list[int]]:
-    """The positions of each suite's points. Errors, stalls, zeros and bounds are judged alone."""
-    found = defaultdict(list)
-    for index, each in enumerate(comparisons):
-        metric = each.metric
-        alone = metric.kind.counts_errors or metric.kind.in_points or metric.extreme
-        exact = each.baseline.mean and each.candidate.mean and each.baseline.mark in ("", "~")
-        if each.verdict and exact and each.candidate.mark in ("", "~") and not alone:
-            found[_suite_of(each)].append(index)
+    """The positions of each suite's points."""
+    found = grouped((_suite_of(each), index) for index, each in enumerate(comparisons) if _joins(each))
     return [points for points in found.values() if len(points) >= suites.LEAST_POINTS]
 
 
@@ -52,11 +53,7 @@ def summed_up(
     advisory: Advisory, comparisons: Sequence[Comparison], found: list[list[int]], families: int
 ) -> tuple[list[Comparison], list[Overall]]:
     """The comparisons with their roles, and the figures of every suite and group as one family."""
-    variants = {variant.id: variant for variant in advisory.variants}
-    drafts = [
-        list(_figures(advisory, suite, variants[suite[0].baseline.variant]))
-        for suite in ([comparisons[index] for index in points] for points in found)
-    ]
+    drafts = [list(_figures(advisory, [comparisons[index] for index in points])) for points in found]
     # The test of whole runs is a second hurdle and no second chance, so it gives up no share of the 5%.
     p_values = [max(each.across_p * families, each.figure.p) for suite in drafts for each in suite]
     corrections = iter(verdicts.correct(p_values))
@@ -101,15 +98,12 @@ def log_ratio(advisory: Advisory, point: Comparison) -> float:
     if floor := _floor(advisory, point.baseline):
         return math.log((point.candidate.mean + floor) / (point.baseline.mean + floor))
     # A change of all but −100% has lost its digits.
-    exact = point.change_pct is not None and point.change_pct > -99
-    return (
-        math.log1p((point.change_pct or 0) / 100)
-        if exact
-        else math.log(point.candidate.mean / point.baseline.mean)
-    )
+    if point.change_pct is None or point.change_pct <= -99:
+        return math.log(point.candidate.mean / point.baseline.mean)
+    return math.log1p(point.change_pct / 100)
 
 
-def _figures(advisory: Advisory, suite: list[Comparison], against: Variant) -> Iterator[Draft]:
+def _figures(advisory: Advisory, suite: list[Comparison]) -> Iterator[Draft]:
     logs, metric = [log_ratio(advisory, point) for point in suite], suite[0].metric
     worse = 1 if metric.better == "lower" else -1
     changes = [percent(math.exp(each)) for each in logs]
@@ -127,7 +121,7 @@ def _figures(advisory: Advisory, suite: list[Comparison], against: Variant) -> I
         figure = Overall(
             scenario=scenario,
             variant=suite[0].variant,
-            against=against,
+            against=advisory.variant_by_id[suite[0].baseline.variant],
             metric=metric,
             group=name,
             setting=setting,
@@ -261,8 +255,6 @@ def _sized(advisory: Advisory, points: Sequence[Comparison]) -> tuple[set[int], 
     gives_cost = (load or "max") in metric.kind.traits.sizes_at
     if not gives_cost or not candidates([metric], metric.kind, advisory.sizing_metric):
         return set(), 0
-    sweeps = defaultdict(list)
-    for point in points:
-        sweeps[point.scenario.id, unswept(point.settings, point.scenario.sweep)].append(point)
+    sweeps = grouped(((e.scenario.id, unswept(e.settings, e.scenario.sweep)), e) for e in points)
     best = min if metric.kind is Kind.ELAPSED else max
     return {id(best(sweep, key=lambda point: point.baseline.mean)) for sweep in sweeps.values()}, len(sweeps)

@@ -9,8 +9,10 @@ from typing import Literal, NamedTuple
 
 from perfadvisory.analysis.estimates import SATURATED
 from perfadvisory.analysis.gauges import candidates
+from perfadvisory.analysis.sweeps import unswept
 from perfadvisory.findings import Comparison, Cost, Findings, LoadFit
 from perfadvisory.model import Advisory, Kind, Scenario, Variant
+from perfadvisory.ordering import grouped
 
 FEWEST_LOADS = 3
 # Below this, CPU is mostly a fixed overhead, and the count would grow without reason.
@@ -47,7 +49,7 @@ def _ramps(advisory: Advisory, comparisons: Iterable[Comparison]) -> list[list[C
             and 0 < busy.mean < SATURATED
             and _load(each) > 0
         ):
-            others = tuple(setting for setting in each.settings if setting[0] != sweep)
+            others = unswept(each.settings, sweep)
             series[each.scenario.id, each.variant.id, others].append(each)
     ramps = []
     for points in series.values():
@@ -90,10 +92,8 @@ def with_fits(advisory: Advisory, comparisons: Iterable[Comparison], costs: Iter
 
 
 def predictions(findings: Findings) -> Iterator[Prediction]:
-    flat_out = defaultdict(list)
-    for cost in findings.costs:
-        if cost.scenario.load == "max" and cost.standing == "established":
-            flat_out[_alike(cost.scenario, cost.variant)].append(cost)
+    full = (each for each in findings.costs if each.scenario.load == "max" and each.standing == "established")
+    flat_out = grouped((_alike(cost.scenario, cost.variant), cost) for cost in full)
     for ramp in _ramps(findings.advisory, findings.comparisons):
         for cost in flat_out[_alike(ramp[0].scenario, ramp[0].variant)]:
             for each in ramp:

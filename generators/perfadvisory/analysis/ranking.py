@@ -5,8 +5,8 @@ static/js/chooser.js does the sums of `purchases` in the browser.
 
 import math
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from statistics import geometric_mean
 
 from perfadvisory import averages
@@ -15,13 +15,14 @@ from perfadvisory.analysis.gauges import candidates
 from perfadvisory.analysis.nodes import ceiling
 from perfadvisory.analysis.objective import meets
 from perfadvisory.analysis.ratios import percent, reaches
+from perfadvisory.analysis.suites import LEAST_POINTS
 from perfadvisory.faults import Fault
 from perfadvisory.findings import Caution, Contender, Contest, Purchase
 from perfadvisory.metrics.units import parse_unit
 from perfadvisory.model import Advisory, Kind, Metric, Sample, Scenario, Variant, Where
+from perfadvisory.ordering import grouped
 
 HOUR = 3600
-LEAST_TESTS = 5
 # A load does not count if its error rate is this many points above another machine's.
 FAILING = 1.0
 
@@ -29,7 +30,7 @@ FAILING = 1.0
 def rank(advisory: Advisory) -> tuple[Contender, ...]:
     """Each contest's machines, the best first. A suite's own contest comes before those of its tests."""
     currency, unclean = max((each.currency for each in advisory.hardware), default=""), _unclean(advisory)
-    samples = sweeps.by_scenario(advisory)
+    samples, count = advisory.samples_by_scenario, len(advisory.variants)
     contests = []
     for scenario in advisory.scenarios:
         # More nodes cost more, so each size is a contest of its own.
@@ -37,46 +38,29 @@ def rank(advisory: Advisory) -> tuple[Contender, ...]:
         metrics = _gauges(advisory, scenario, samples[scenario.id])
         for settings, sides in sweeps.along(samples[scenario.id], sweep).items():
             for metric in metrics:
-                contest = Contest(
-                    scenario, settings, metric, len(advisory.variants), 0, currency, len(metrics) > 1
-                )
+                contest = Contest(scenario, settings, metric, count, 0, currency, len(metrics) > 1)
                 contests.append(
-                    [
-                        _machine(advisory, contest, variant, sides[variant.id], unclean)
-                        for variant in advisory.variants
-                    ]
+                    [_machine(advisory, contest, v, sides[v.id], unclean) for v in advisory.variants]
                 )
     return tuple(machine for entrants in (*_suites(contests), *contests) for machine in _placed(entrants))
 
 
 def contests(machines: Iterable[Contender]) -> list[list[Contender]]:
-    grouped = defaultdict(list)
-    for machine in machines:
-        grouped[id(machine.contest)].append(machine)
-    return list(grouped.values())
+    return list(grouped((id(machine.contest), machine) for machine in machines).values())
 
 
 def sizable(machines: Iterable[Contender]) -> list[list[Contender]]:
     """The contests in which a capacity was measured, whether or not it met the objective."""
-    return [
-        entrants
-        for entrants in contests(machines)
-        if entrants[0].contest.metric.kind in (Kind.THROUGHPUT, Kind.ELAPSED)
-        and any(e.loads for e in entrants)
-    ]
+    loaded = (entrants for entrants in contests(machines) if any(each.loads for each in entrants))
+    return [each for each in loaded if each[0].contest.metric.kind in (Kind.THROUGHPUT, Kind.ELAPSED)]
 
 
 def _unclean(advisory: Advisory) -> set[tuple[Where, str]]:
     """Points at which a machine had runs that failed, or errors that others did not have."""
-    rates = [
-        s
-        for s in advisory.samples
-        if s.metric.kind is Kind.ERROR_RATE and s.metric.name not in advisory.context
-    ]
-    least: dict[tuple[Where, str], float] = defaultdict(lambda: math.inf)
-    for rate in rates:
-        least[rate.where, rate.metric.name] = min(least[rate.where, rate.metric.name], rate.mean)
-    failing = [rate for rate in rates if reaches(rate.mean - least[rate.where, rate.metric.name], FAILING)]
+    judged = (each for each in advisory.samples if each.metric.name not in advisory.context)
+    rates = grouped(((s.where, s.metric.name), s) for s in judged if s.metric.kind is Kind.ERROR_RATE)
+    least = {key: min(each.mean for each in alike) for key, alike in rates.items()}
+    failing = [each for key in rates for each in rates[key] if reaches(each.mean - least[key], FAILING)]
     return {(e.where, e.variant) for e in failing} | {(e.where, e.variant) for e in advisory.failures}
 
 
@@ -135,13 +119,11 @@ def _score(sample: Sample) -> float:
 
 def _suites(entered: list[list[Contender]]) -> Iterator[list[Contender]]:
     """One contest for five or more of one metric: on their total time, or else on their geometric mean."""
-    by_metric = defaultdict(list)
-    for machines in entered:
-        if any(machine.best for machine in machines):
-            by_metric[machines[0].contest.metric.name, machines[0].nodes].append(machines)
+    ranked = (machines for machines in entered if any(machine.best for machine in machines))
+    by_metric = grouped(((each[0].contest.metric.name, each[0].nodes), each) for each in ranked)
     for tests in by_metric.values():
         first = tests[0][0].contest
-        if len(tests) < LEAST_TESTS or len({each[0].contest.metric.unit for each in tests}) > 1:
+        if len(tests) < LEAST_POINTS or len({each[0].contest.metric.unit for each in tests}) > 1:
             continue
         scenario = Scenario("", f"All {len(tests):,} tests", collective=True)
         contest = first._replace(
@@ -199,17 +181,14 @@ def _valued(machine: Contender) -> Contender:
         capacity = hourly = HOUR / (best.mean * metric.seconds)
     else:
         return machine
-    if not machine.price:
-        return machine._replace(capacity=capacity)
-    return machine._replace(
-        capacity=capacity, work_per_price=(capacity if hourly is None else hourly) / machine.price
-    )
+    work = (capacity if hourly is None else hourly) / machine.price if machine.price else None
+    return machine._replace(capacity=capacity, work_per_price=work)
 
 
 def close_behind(machines: Iterable[Contender], *, by_value: bool) -> list[Contender]:
     """The machines that the runs cannot tell from the winner, in their order."""
-    placed = [(each.value_rank if by_value else each.rank, each) for each in machines]
-    order = [each for _, each in sorted((pair for pair in placed if pair[0]), key=lambda pair: pair[0] or 0)]
+    place = attrgetter("value_rank" if by_value else "rank")
+    order = sorted(filter(place, machines), key=place)
 
     def runs(machine: Contender) -> averages.Summary | None:
         best, price = machine.best, machine.price if by_value else None

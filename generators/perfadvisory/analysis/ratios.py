@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-from perfadvisory.averages import Summary
 from perfadvisory.findings import Direction, Evidence, Interval
 from perfadvisory.model import Better, Mark, Metric, Sample
 
@@ -53,15 +52,6 @@ def grade(before: Sample, after: Sample) -> Evidence:
 
 def weakest(grades: Iterable[Evidence]) -> Evidence:
     return min(grades, key=("reported", "single", "summary", "runs").index)
-
-
-def testable(before: Sample, after: Sample) -> tuple[Summary, Summary] | None:
-    """Both sides as summaries, if they vary and neither is a bound."""
-    if before.sd is None or after.sd is None or is_bound(before) or is_bound(after):
-        return None
-    if before.sd == after.sd == 0:
-        return None
-    return Summary(before.mean, before.sd, before.n), Summary(after.mean, after.sd, after.n)
 
 
 def percent(value: float) -> float:

@@ -34,7 +34,7 @@ def change_between(before: Point | None, after: Point | None) -> float | None:
 
 def curves(advisory: Advisory, comparisons: Sequence[Comparison]) -> Iterator[Curve]:
     failing = {(each.scenario.id, each.variant.id) for each in comparisons if each.errors_rose}
-    samples = sweeps.by_scenario(advisory)
+    samples = advisory.samples_by_scenario
     for scenario in advisory.scenarios:
         if not scenario.sweep:
             continue
@@ -103,25 +103,17 @@ def _wasted(fewer: Point, more: Point, threshold: float) -> bool:
 
 def node_limits(advisory: Advisory) -> Iterator[NodeLimit]:
     """The first size past which more nodes brought nothing, taking each size at its best load."""
-    samples = sweeps.by_scenario(advisory)
-    for scenario in advisory.scenarios:
-        sized = [
-            sample for sample in samples[scenario.id] if sample.settings and sample.where.nodes is not None
-        ]
-        # Under a fixed load, throughput stays level however many nodes there are.
-        if not sized or scenario.load == "fixed":
-            continue
-        names = throughputs(advisory, samples[scenario.id])
+    # Under a fixed load, throughput stays level however many nodes there are.
+    for scenario in (each for each in advisory.scenarios if each.load != "fixed"):
+        samples = advisory.samples_by_scenario[scenario.id]
+        sized = [Point(float(n), s) for s in samples if s.settings and (n := s.where.nodes) is not None]
+        names = throughputs(advisory, samples) if sized else []
         best: dict[tuple[str, Settings], dict[float, Point]] = {}
-        for sample in sized:
-            if [sample.metric.name] == names:
-                others = tuple(s for s in sample.settings if s[0] not in ("nodes", scenario.sweep))
-                sizes, point = (
-                    best.setdefault((sample.variant, others), {}),
-                    Point(float(sample.where.nodes or 0), sample),
-                )
-                sizes[point.load] = max(sizes.get(point.load, point), point, key=lambda p: p.sample.mean)
-        for variant in advisory.variants:
+        for point in (each for each in sized if [each.sample.metric.name] == names):
+            others = tuple(s for s in point.sample.settings if s[0] not in ("nodes", scenario.sweep))
+            sizes = best.setdefault((point.sample.variant, others), {})
+            sizes[point.load] = max(sizes.get(point.load, point), point, key=lambda p: p.sample.mean)
+        for variant in advisory.variants if best else ():
             yield from [
                 NodeLimit(scenario, variant, sizes[fewer], sizes[more])
                 for (name, _), sizes in best.items()

@@ -2,24 +2,15 @@
 
 from dataclasses import replace
 from functools import lru_cache
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 from perfadvisory import versions
 from perfadvisory.analysis.conclusions import conclude
-from perfadvisory.findings import Findings
+from perfadvisory.findings import Findings, Placed
 from perfadvisory.model import Scenario, Variant
 from perfadvisory.ordering import grouped
 
-
-class _Placed(Protocol):
-    @property
-    def scenario(self) -> Scenario: ...
-
-    @property
-    def variant(self) -> Variant: ...
-
-
-_Item = TypeVar("_Item", bound=_Placed)
+_Item = TypeVar("_Item", bound=Placed)
 
 
 @lru_cache(maxsize=2)  # findings are narrowed to each release, or to each group, in turn

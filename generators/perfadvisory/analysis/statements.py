@@ -1,7 +1,7 @@
 """A source's statements, checked against the measurements beside them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from perfadvisory.analysis.ratios import direction, least_change
 from perfadvisory.findings import Comparison, Statement
@@ -13,15 +13,10 @@ ROUNDING = 0.5
 ABOUT = 0.25
 
 
-def check_statements(advisory: Advisory, comparisons: Sequence[Comparison]) -> list[Statement]:
-    scenarios = {scenario.id: scenario for scenario in advisory.scenarios}
-    variants = {variant.id: variant for variant in advisory.variants}
+def check_statements(advisory: Advisory, comparisons: Sequence[Comparison]) -> Iterator[Statement]:
     measured = grouped(((e.scenario.id, e.variant.id), e) for e in comparisons if advisory.reported)
-    statements = []
     for reported in advisory.reported:
-        ends = [end for end in (reported.low, reported.high) if end is not None]
-        if reported.form == "under":
-            ends.append(0.0)  # a gain of under 20% may be none
+        ends = [*reported.ends, 0.0] if reported.form == "under" else reported.ends  # under 20% may be none
         change = (max if reported.metric.better == "lower" else min)(ends) if ends else None
         limit = least_change(reported.metric, advisory.threshold)
         way = direction(change or 0, reported.metric.better, limit)
@@ -30,18 +25,9 @@ def check_statements(advisory: Advisory, comparisons: Sequence[Comparison]) -> l
             for each in measured[reported.scenario, reported.variant]
             if _covers(reported.metric, each.metric) and _contradicts(each, reported)
         )
-        statements.append(
-            Statement(
-                scenarios[reported.scenario],
-                variants[reported.variant],
-                advisory.baseline,
-                reported,
-                change,
-                way,
-                against,
-            )
-        )
-    return statements
+        scenario = advisory.scenario_by_id[reported.scenario]
+        variant = advisory.variant_by_id[reported.variant]
+        yield Statement(scenario, variant, advisory.baseline, reported, change, way, against)
 
 
 def _covers(stated: Metric, measured: Metric) -> bool:

@@ -4,17 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from operator import itemgetter
 
-from perfadvisory.model import Advisory, Sample, Settings
+from perfadvisory.model import Sample, Settings
 
 # The samples of one variant at one point, by metric name.
 Reading = dict[str, Sample]
-
-
-def by_scenario(advisory: Advisory) -> dict[str, list[Sample]]:
-    grouped: dict[str, list[Sample]] = {scenario.id: [] for scenario in advisory.scenarios}
-    for sample in advisory.samples:
-        grouped[sample.scenario].append(sample)
-    return grouped
 
 
 def along(samples: Iterable[Sample], sweep: str | None) -> dict[Settings, dict[str, dict[float, Reading]]]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from perfadvisory.analysis import statistics
-from perfadvisory.analysis.ratios import Ratio, quotient_mark, testable
+from perfadvisory.analysis.ratios import Ratio, is_bound, quotient_mark
 from perfadvisory.analysis.statistics import Mean
 from perfadvisory.averages import Summary
 from perfadvisory.findings import Interval
@@ -26,15 +26,16 @@ Test = Callable[[Sample, Sample], Tested | None]
 
 def independent(before: Sample, after: Sample) -> Tested | None:
     """Welch's test, and Fieller's interval for the ratio of the means."""
-    sides = testable(before, after)
-    if not sides:
+    if before.sd is None or after.sd is None or before.sd == after.sd == 0:
         return None
+    if is_bound(before) or is_bound(after):
+        return None
+    sides = Summary(before.mean, before.sd, before.n), Summary(after.mean, after.sd, after.n)
     difference = statistics.difference(*sides)
     if not before.mean:
         return Tested(None, None, difference, difference.p, sides)
-    return Tested(
-        after.mean / before.mean, statistics.ratio_interval(*sides), difference, difference.p, sides
-    )
+    interval = statistics.ratio_interval(*sides)
+    return Tested(after.mean / before.mean, interval, difference, difference.p, sides)
 
 
 def paired(before: Sample, after: Sample) -> Tested | None:

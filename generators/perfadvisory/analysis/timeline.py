@@ -18,7 +18,8 @@ from perfadvisory.faults import Fault
 from perfadvisory.findings import Caution, Steadiness, Timeline
 from perfadvisory.metrics.recognition import display_order
 from perfadvisory.metrics.units import parse_unit
-from perfadvisory.model import Advisory, Kind, Metric, Sample, Scenario, Trace, Where
+from perfadvisory.model import Advisory, Kind, Metric, Sample, Trace, Where
+from perfadvisory.ordering import grouped
 
 LEAST_INTERVALS = 5
 # Variants differ in steadiness if their p5, as a share of the median, is this far apart.
@@ -33,37 +34,28 @@ def summarise(advisory: Advisory) -> tuple[Advisory, tuple[Timeline, ...]]:
     if not advisory.traces:
         return advisory, ()
     samples = {(each.where, each.metric.name, each.variant): each for each in advisory.samples}
-    points: dict[Where, list[Trace]] = defaultdict(list)
     failed = {(each.where, each.variant, run) for each in advisory.failures for run in each.runs if run}
-    for trace in advisory.traces:
-        if (trace.where, trace.variant, trace.run) not in failed:
-            points[trace.where].append(trace)
-    given: dict[Where, list[Sample]] = defaultdict(list)
-    for sample in advisory.samples:
-        given[sample.where].append(sample)
+    points = grouped((t.where, t) for t in advisory.traces if (t.where, t.variant, t.run) not in failed)
+    given = grouped((sample.where, sample) for sample in advisory.samples)
 
     timelines: list[Timeline] = []
     added: set[str] = set()
-    scenarios = {scenario.id: scenario for scenario in advisory.scenarios}
     for where, traces in points.items():
-        for found, figures in _at_point(advisory, scenarios[traces[0].scenario], traces, given[where]):
+        for found, figures in _at_point(advisory, traces, given[where]):
             timelines += found
             for sample in figures:
-                if (
-                    sample.metric != found[0].metric
-                    and (where, sample.metric.name, sample.variant) not in samples
-                ):
+                key = where, sample.metric.name, sample.variant
+                if sample.metric != found[0].metric and key not in samples:
                     added.add(sample.metric.name)
-                samples[where, sample.metric.name, sample.variant] = sample
+                samples[key] = sample
     context = advisory.context | (set() if _unsteady(advisory, timelines) else added)
     return replace(advisory, samples=_in_order(advisory, samples), context=context), tuple(timelines)
 
 
 def _at_point(
-    advisory: Advisory, scenario: Scenario, traces: list[Trace], given: list[Sample]
+    advisory: Advisory, traces: list[Trace], given: list[Sample]
 ) -> Iterator[tuple[list[Timeline], list[Sample]]]:
     """For each metric, its timelines and the samples that they give."""
-    variants = {variant.id: variant for variant in advisory.variants}
     metrics = list(dict.fromkeys(trace.metric for trace in traces))
     gauges = candidates(metrics, Kind.THROUGHPUT, advisory.sizing_metric)
     work: dict[tuple[str, str], Intervals] = {}
@@ -90,15 +82,15 @@ def _at_point(
         length = max(run.usual for run in kept)
         found = [
             Timeline(
-                scenario=scenario,
-                variant=variants[trace.variant],
+                scenario=advisory.scenario_by_id[trace.scenario],
+                variant=advisory.variant_by_id[trace.variant],
                 trace=_as_trace(trace, run),
                 warmup=warmup,
                 figure=_figure(metric, rest, work.get((trace.variant, trace.run))),
                 counted=replaces or _is_new(trace, whole.get(trace.variant)),
                 steadiness=_steadiness(metric, steadiness.coarsened(rest, length)) if judged else None,
                 silent=float(rest.lengths[~np.isin(rest.ends, lines.ends)].sum())
-                if metric.kind is Kind.THROUGHPUT and run is not lines
+                if len(run.ends) > len(lines.ends)
                 else 0.0,
                 slow_until=_slow_until(metric, rest) if metric in (gauges or metrics[:1]) else None,
             )
@@ -217,10 +209,7 @@ def _samples(
 
 def _sample(advisory: Advisory, at: Trace, metric: Metric, runs: list[tuple[str, float]]) -> Sample:
     if advisory.paired:
-        pairs = defaultdict(list)
-        for label, value in runs:
-            pairs[label].append(value)
-        runs = [(label, averages.mean(values)) for label, values in pairs.items()]
+        runs = [(label, averages.mean(values)) for label, values in grouped(runs).items()]
     # Sums of equal figures can differ in their last bit, which is no spread to test against.
     labels, values = tuple(run[0] for run in runs), tuple(float(f"{run[1]:.12g}") for run in runs)
     mean, sd, n = averages.summarise(values)
@@ -246,12 +235,12 @@ def _in_order(advisory: Advisory, samples: dict[_Series, Sample]) -> tuple[Sampl
     variants = {variant.id: index for index, variant in enumerate(advisory.variants)}
     points = {where: index for index, where in enumerate(dict.fromkeys(key[0] for key in samples))}
 
-    def position(sample: Sample) -> tuple[object, ...]:
+    def position(each: Sample) -> tuple[object, ...]:
         return (
-            scenarios[sample.scenario],
-            points[sample.where],
-            display_order(sample.metric),
-            variants[sample.variant],
+            scenarios[each.scenario],
+            points[each.where],
+            display_order(each.metric),
+            variants[each.variant],
         )
 
     return tuple(sorted(samples.values(), key=position))

@@ -151,7 +151,7 @@ def _record(
         lacking = len(held) < len(sealed.changes) or bool(trips.target and trips.target.meets(*skipped))
     if not lacking or not (findings := advisory.findings()):
         return sealed
-    own = {each.id: each for each in findings.advisory.variants}
+    own = findings.advisory.variant_by_id
     return sizing_record(findings, trips, also and (own[also[0].id], own[also[1].id]))
 
 

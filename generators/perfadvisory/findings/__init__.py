@@ -1,8 +1,9 @@
 """What analysis concludes about an advisory. Every page, chart and report is drawn from these."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, TypeVar
 
 from perfadvisory.faults import Fault
 from perfadvisory.findings.ranking import Contender, Contest, Purchase
@@ -25,43 +26,20 @@ from perfadvisory.findings.results import (
 from perfadvisory.findings.scaling import Capacity, Curve, Fit, NodeLimit, Point
 from perfadvisory.findings.sizing import Action, Basis, Cost, Gap, GapReason, LoadFit, Standing
 from perfadvisory.findings.timeline import Steadiness, Timeline
-from perfadvisory.model import Advisory, Where
+from perfadvisory.model import Advisory, Scenario, Variant, Where
 
-__all__ = [
-    "Action",
-    "Basis",
-    "Breakage",
-    "Capacity",
-    "Caution",
-    "Comparison",
-    "Contender",
-    "Contest",
-    "Cost",
-    "Curve",
-    "Direction",
-    "Evidence",
-    "Explanation",
-    "Findings",
-    "Fit",
-    "Gap",
-    "GapReason",
-    "Interval",
-    "Key",
-    "LoadFit",
-    "NodeLimit",
-    "Overall",
-    "Point",
-    "Purchase",
-    "Result",
-    "Role",
-    "Severity",
-    "Standing",
-    "Statement",
-    "Steadiness",
-    "Step",
-    "Timeline",
-    "Verdict",
-]
+
+class Placed(Protocol):
+    """Any finding that is of one variant in one scenario."""
+
+    @property
+    def scenario(self) -> Scenario: ...
+
+    @property
+    def variant(self) -> Variant: ...
+
+
+_Item = TypeVar("_Item", bound=Placed)
 
 
 class Caution(NamedTuple):
@@ -104,6 +82,14 @@ class Findings:
     @cached_property
     def results(self) -> tuple[Result, ...]:
         return (*self.overall, *self.comparisons, *self.statements, *self.breakages)
+
+    def own(self, items: Iterable[_Item]) -> list[_Item]:
+        """Those of the deciding variants."""
+        return [each for each in items if each.variant.id in self.deciding]
+
+    @property
+    def objective_losses(self) -> list[Capacity]:
+        return [each for each in self.own(self.capacities) if each.worse]
 
     @property
     def new_failures(self) -> set[tuple[Where, str]]:

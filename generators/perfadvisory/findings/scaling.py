@@ -3,14 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from perfadvisory.model import (
-    Mark,
-    Metric,
-    Sample,
-    Scenario,
-    Settings,
-    Variant,
-)
+from perfadvisory.model import Mark, Metric, Sample, Scenario, Settings, Variant
 
 
 @dataclass(frozen=True, slots=True)

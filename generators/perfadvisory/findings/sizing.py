@@ -4,12 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from perfadvisory.findings.results import Evidence, Interval
-from perfadvisory.model import (
-    Mark,
-    Scenario,
-    Settings,
-    Variant,
-)
+from perfadvisory.model import Mark, Scenario, Settings, Variant
 
 Basis = Literal["throughput", "elapsed time", "cpu", "cpu per operation", "overhead"]
 # "established": it gives node counts. "unsettled": its interval spans both no cost and a real one,

@@ -8,8 +8,9 @@ from perfadvisory import escape
 from perfadvisory.analysis.nodes import Plan, plan
 from perfadvisory.analysis.scaling import nodes_for
 from perfadvisory.findings.record import Change, Counted, Option, SizingRecord
+from perfadvisory.ordering import grouped
 from perfadvisory.reports import sizing_tables
-from perfadvisory.reports.section import MOST_TOLD, Section, grouped
+from perfadvisory.reports.section import MOST_TOLD, Section
 from perfadvisory.reports.tables import Block
 from perfadvisory.wording import names, numbers, sizing
 
@@ -21,10 +22,7 @@ _IN_VCPUS = {name.replace("nodes", "vcpus"): name for name in _COUNTS if name !=
 
 def plan_record(option: Option | None, sized: Plan, unit: Counted) -> Fields:
     """A count of vCPUs has its own keys, so that no program can take it for nodes."""
-    record: Fields = {
-        "scenario": option.scenario if option else None,
-        "variant": option.variant if option else None,
-    }
+    record: Fields = {"scenario": option and option.scenario, "variant": option and option.variant}
     if unit == "node":
         return record | sized._asdict()
     return record | dict.fromkeys(_COUNTS) | {key: getattr(sized, name) for key, name in _IN_VCPUS.items()}
@@ -43,7 +41,7 @@ def as_csv(records: Sequence[Fields]) -> str:
 
 def unsized(options: Sequence[Option]) -> list[str]:
     """Why some options have no cost ratio, with each reason told once."""
-    reasons = grouped(((each.advice, each.place) for each in options if not each.has_cost), False)
+    reasons = grouped((each.advice, each.place) for each in options if not each.has_cost)
     return [_placed(names.listing(places), reason) for reason, places in reasons.items()]
 
 

@@ -175,8 +175,8 @@ class Capacity(TypedDict):
     settings: At
     throughput: float | None
     met_at_highest_load: bool
-    change_pct: float | None
     mark: Mark
+    change_pct: float | None
 
 
 class Rank(TypedDict):
@@ -291,7 +291,8 @@ def _readers(keys: type) -> list[tuple[str, Callable[[Any], object]]]:
 
 def _record(keys: type[_Record], source: object, **given: object) -> _Record:
     """One of the types above. What is not `given` is read from the source."""
-    return cast(_Record, {key: given[key] if key in given else read(source) for key, read in _readers(keys)})
+    readers = _readers(cast(type, keys))
+    return cast(_Record, {key: given[key] if key in given else read(source) for key, read in readers})
 
 
 def _standouts(advisory: Advisory, points: Iterable[found.Comparison]) -> list[Standout]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from perfadvisory.findings import Findings
-from perfadvisory.model import Where
+from perfadvisory.model import Advisory, Failure, Sample, Where
 from perfadvisory.reports.section import Section
 from perfadvisory.reports.tables import Block, Cell, build
 from perfadvisory.wording import names, numbers
@@ -19,21 +19,18 @@ def sections(findings: Findings) -> Iterator[Section]:
         yield Section("Failed and missing results", 2, blocks, "gaps")
 
 
-def _place(where: Where, scenarios: dict[str, str]) -> str:
-    label = scenarios[where.scenario or ""] if len(scenarios) > 1 else ""
-    return ", ".join(filter(None, [label, numbers.settings(where.settings)])) or "the test"
+def _place(advisory: Advisory, where: Where) -> str:
+    label = advisory.scenario_by_id[where.scenario or ""].label if len(advisory.scenarios) > 1 else ""
+    return names.joined(label, numbers.settings(where.settings)) or "the test"
 
 
 def _failures(findings: Findings) -> Iterator[Block]:
-    advisory = findings.advisory
-    scenarios = {each.id: each.label for each in advisory.scenarios}
-    variants = {each.id: each.label for each in advisory.variants}
-    new = findings.new_failures
+    advisory, new = findings.advisory, findings.new_failures
     failures = {(each.where, each.variant, each.outcome): each for each in advisory.failures}
     rows: list[dict[str, Cell]] = [
         {
-            "Test": _place(where, scenarios),
-            "Variant": variants[variant],
+            "Test": _place(advisory, where),
+            "Variant": advisory.variant_by_id[variant].label,
             "Result": f"{_OUTCOMES[outcome]} in {numbers.count(len(failure.runs), 'run')}",
             "Against the baseline": "newly fails" if (where, variant) in new else "",
         }
@@ -51,24 +48,20 @@ def _holes(findings: Findings) -> Iterator[Block]:
     advisory = findings.advisory
     if not advisory.partial:
         return
-    scenarios = {each.id: each.label for each in advisory.scenarios}
-    present = defaultdict(set)
-    for each in advisory.samples:
-        present[each.variant].add((each.where, each.metric.name))
-    for failure in advisory.failures:
-        present[failure.variant].add((failure.where, failure.metric.name))
+    results: list[Sample | Failure] = [*advisory.samples, *advisory.failures]
+    present = {(each.variant, each.where, each.metric.name) for each in results}
     every = list(dict.fromkeys((each.where, each.metric.name) for each in advisory.samples))
     several = len({metric for _, metric in every}) > 1
     lacking = defaultdict(list)
     for variant in advisory.variants:
-        if holes := tuple(key for key in every if key not in present[variant.id]):
+        if holes := tuple(key for key in every if (variant.id, *key) not in present):
             lacking[holes].append(variant.label)
     if lacking:
         yield "Each comparison uses only the results that both of its sides have."
         yield [
             f"{names.listing(labels, 6)}: no result for {len(holes):,} of {len(every):,}, namely "
             + names.listing(
-                _place(at, scenarios) + names.aside(metric if several else "") for at, metric in holes
+                _place(advisory, at) + names.aside(metric if several else "") for at, metric in holes
             )
             + "."
             for holes, labels in list(lacking.items())[:MOST_ROWS]

@@ -59,7 +59,7 @@ def steps(findings: Findings, chosen: Sequence[Step]) -> Table:
         {
             "Release": step.after.label,
             "Test": effects.place(findings, each, variant=False) if len(places) > 1 else "",
-            "Metric": names.capital(names.metric(each.metric)) if len(metrics) > 1 else "",
+            "Metric": names.title(each.metric) if len(metrics) > 1 else "",
             "Change": numbers.change(each),
             "95% interval": numbers.interval(each),
             "Verdict": names.verdict(each),

@@ -1,13 +1,11 @@
 """What static/js/releases.js needs to show any two releases of a history."""
 
 from collections import defaultdict
-from dataclasses import replace
 from itertools import combinations
 from statistics import geometric_mean
 
 from perfadvisory.analysis import between
 from perfadvisory.findings import Findings
-from perfadvisory.findings.record import dump_record
 from perfadvisory.model import Sample, Variant
 from perfadvisory.wording import advice, names, record, results
 
@@ -18,15 +16,14 @@ MOST_COMPARISONS, LEAST_POINTS = 6_000, 20
 def rows(findings: Findings) -> list[tuple[str, dict[str, Sample]]]:
     """Each test's name, with its samples by release."""
     advisory = findings.advisory
-    scenarios = {each.id: each for each in advisory.scenarios}
     found: dict[tuple[object, ...], dict[str, Sample]] = defaultdict(dict)
     for sample in advisory.samples:
         found[sample.where, sample.metric.name][sample.variant] = sample
     several = len({name for _, name in found}) > 1
 
     def label(sample: Sample) -> str:
-        at = names.where(advisory, scenarios[sample.scenario], None, sample.settings)
-        return ", ".join(filter(None, [at, names.metric(sample.metric) if several or not at else ""]))
+        at = names.where(advisory, advisory.scenario_by_id[sample.scenario], None, sample.settings)
+        return names.joined(at, names.metric(sample.metric) if several or not at else "")
 
     return [(label(next(iter(samples.values()))), samples) for samples in found.values()]
 
@@ -79,5 +76,5 @@ def _pair(findings: Findings) -> dict[str, object]:
         "finding": f"{results.headline(findings)} {results.certainty(findings)}",
         "action": action,
         "detail": detail,
-        "change": dump_record(replace(change, options=options or (change.whole,), machines=(), groups=())),
+        "change": record.for_page(change, options or [change.whole]),
     }

@@ -57,15 +57,13 @@ def _latency(findings: Findings, machine: Contender) -> Sample | None:
 def table(findings: Findings, machines: Sequence[Contender]) -> Table:
     contest = machines[0].contest
     divisor, words = ranking.work_scale(machines)
-    gauge = (
-        "Capacity" if contest.metric.kind is Kind.THROUGHPUT else names.capital(names.metric(contest.metric))
-    )
-    measured = ", ".join(filter(None, [gauge, contest.metric.unit]))
+    gauge = "Capacity" if contest.metric.kind is Kind.THROUGHPUT else names.title(contest.metric)
+    measured = names.joined(gauge, contest.metric.unit)
     price, value = f"{contest.currency or 'Price'} an hour", names.capital(words)
     load = f"Best at, {contest.scenario.sweep}"
     latencies = [_latency(findings, each) for each in machines]
     kinds = {each.metric for each in latencies if each}
-    latency = names.capital(names.metric(next(iter(kinds)))) if len(kinds) == 1 else "Latency"
+    latency = names.title(next(iter(kinds))) if len(kinds) == 1 else "Latency"
     rows: list[dict[str, Cell]] = []
     for each, slow in zip(machines, latencies, strict=True):
         best, mark = each.best, ">" if each.at_least and each.best and not each.best.mark else ""

@@ -6,8 +6,9 @@ from dataclasses import replace
 from perfadvisory.analysis.suites import LEAST_POINTS
 from perfadvisory.findings import Comparison, Findings
 from perfadvisory.model import Kind, Scenario
+from perfadvisory.ordering import grouped
 from perfadvisory.reports import tables
-from perfadvisory.reports.section import Section, grouped
+from perfadvisory.reports.section import Section
 from perfadvisory.reports.tables import Block
 from perfadvisory.wording import names, numbers, results
 
@@ -37,15 +38,13 @@ def sections(findings: Findings) -> Iterator[Section]:
         return
     # Where runs are steady, p5 and stalled time stand only in the section on time.
     steady = advisory.context - findings.inputs.context
-    findings = replace(
-        findings, comparisons=tuple(e for e in findings.comparisons if e.metric.name not in steady)
-    )
+    kept = tuple(each for each in findings.comparisons if each.metric.name not in steady)
+    findings = replace(findings, comparisons=kept)
     many, together = _many(findings), not by_scenario(findings)
-    compared = grouped(
-        ((e.scenario.id, e) for e in findings.comparisons if e.variant.id in findings.deciding), together
-    )
-    stated = grouped(((each.scenario.id, each) for each in findings.statements), together)
-    alone = grouped(((s.scenario, s) for s in advisory.samples if len(advisory.variants) == 1), together)
+    compared = grouped(("" if together else e.scenario.id, e) for e in findings.own(findings.comparisons))
+    stated = grouped(("" if together else each.scenario.id, each) for each in findings.statements)
+    samples = advisory.samples if len(advisory.variants) == 1 else ()
+    alone = grouped(("" if together else each.scenario, each) for each in samples)
 
     def blocks(key: str) -> Iterator[Block]:
         shown = _tabled(compared[key])
@@ -74,11 +73,8 @@ def sections(findings: Findings) -> Iterator[Section]:
 
 def _tabled(comparisons: Sequence[Comparison]) -> Sequence[Comparison]:
     """Errors get rows only where there were some."""
-    if any(
-        each.metric.kind.counts_errors and (each.baseline.mean or each.candidate.mean) for each in comparisons
-    ):
-        return comparisons
-    return [each for each in comparisons if not each.metric.kind.counts_errors]
+    some = any(e.metric.kind.counts_errors and (e.baseline.mean or e.candidate.mean) for e in comparisons)
+    return [each for each in comparisons if some or not each.metric.kind.counts_errors]
 
 
 def _setting(scenario: Scenario) -> list[str]:

@@ -1,15 +1,13 @@
 """One titled part of a page or a report."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 from perfadvisory.reports.tables import Block
 
 # Beyond this many, one table says more than a paragraph for each.
 MOST_TOLD = 4
-_Item = TypeVar("_Item")
 
 
 @dataclass(slots=True)
@@ -23,10 +21,3 @@ class Section:
     # shortcode in layouts/_shortcodes/advisories/ that shows it. The terminal never asks for it.
     widgets: dict[str, Callable[[], Any]] = field(default_factory=dict)
     advises: bool = False  # a withdrawal hides it
-
-
-def grouped(items: Iterable[tuple[str, _Item]], together: bool) -> dict[str, list[_Item]]:
-    groups = defaultdict(list)
-    for scenario, item in items:
-        groups["" if together else scenario].append(item)
-    return groups

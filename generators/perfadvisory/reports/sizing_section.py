@@ -1,12 +1,10 @@
 """The section on cost ratios and counts."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial
 
 from perfadvisory.analysis.nodes import plan
 from perfadvisory.findings import Cost, Findings
-from perfadvisory.findings.record import dump_record
 from perfadvisory.reports import sizing_tables
 from perfadvisory.reports.budget import unsized
 from perfadvisory.reports.section import MOST_TOLD, Section
@@ -53,11 +51,7 @@ def _calculator(findings: Findings, cost: Cost) -> dict[str, object]:
         "nodes": sizing.example_nodes(cost),
         "vcpus": sizing.EXAMPLE_VCPUS,
         "target": findings.advisory.target,
-        "change": dump_record(
-            replace(
-                change, options=tuple(change.ranked(change.options)[:MOST_OPTIONS]), machines=(), groups=()
-            )
-        ),
+        "change": record.for_page(change, change.ranked(change.options)[:MOST_OPTIONS]),
     }
 
 

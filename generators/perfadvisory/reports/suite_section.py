@@ -15,7 +15,7 @@ _STANDOUT = "These tests changed very differently from the others."
 
 
 def sections(findings: Findings) -> Iterator[Section]:
-    figures = [each for each in findings.overall if each.variant.id in findings.deciding]
+    figures = findings.own(findings.overall)
     if not figures:
         return
     floor = findings.advisory.floor
@@ -38,7 +38,7 @@ def table(findings: Findings, figures: Sequence[Overall]) -> Table:
     rows: list[dict[str, Cell]] = [
         {
             "Variant": each.variant.label if len(findings.deciding) > 1 else "",
-            "Metric": names.capital(names.metric(each.metric)),
+            "Metric": names.title(each.metric),
             "Tests": f"{each.scenario.label} ({len(each.points):,})",
             "Change": numbers.change(each),
             "95% interval": numbers.interval(each),

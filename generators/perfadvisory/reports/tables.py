@@ -75,7 +75,7 @@ def comparisons(findings: Findings, chosen: Sequence[Comparison], *, scenarios: 
         | {
             "Operation": names.capital(names.operation(each.metric)) if latency else "",
             "Statistic": (names.statistic(each.metric) or "as given") if latency else "",
-            "Metric": "" if latency else names.capital(names.metric(each.metric)),
+            "Metric": "" if latency else names.title(each.metric),
             "Before": _amount(each.baseline),
             "After": _amount(each.candidate),
             "Change": numbers.change(each) + (" for each operation" if each.per_operation else ""),
@@ -95,7 +95,7 @@ def statements(findings: Findings, chosen: Sequence[Statement], *, scenarios: bo
     rows = [
         _keys(each.scenario.label if scenarios else "", each.variant.label if several else "")
         | {
-            "Metric": names.capital(names.metric(each.metric)),
+            "Metric": names.title(each.metric),
             "Reported change": effects.stated_change(each.reported),
             "Verdict": names.verdict(each),
             "Against the measurements": "differs" if each.contradicted_by else "",
@@ -107,11 +107,10 @@ def statements(findings: Findings, chosen: Sequence[Statement], *, scenarios: bo
 
 def samples(findings: Findings, chosen: Sequence[Sample], *, scenarios: bool = False) -> Table:
     """The values of an advisory that has one variant."""
-    labels = {scenario.id: scenario.label for scenario in findings.advisory.scenarios}
     rows = [
-        _keys(labels[each.scenario] if scenarios else "", "", each)
+        _keys(findings.advisory.scenario_by_id[each.scenario].label if scenarios else "", "", each)
         | {
-            "Metric": names.capital(names.metric(each.metric)),
+            "Metric": names.title(each.metric),
             "Value": _amount(each),
             "Standard deviation": "" if each.sd is None else numbers.number(each.sd, 3),
             "Evidence": "single values"

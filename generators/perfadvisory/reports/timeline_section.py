@@ -49,7 +49,7 @@ def table(findings: Findings, runs: Sequence[Timeline]) -> Table:
             if len(points) > 1
             else "",
             "Variant": each.variant.label if len(advisory.variants) > 1 else "",
-            "Metric": names.capital(names.metric(each.metric)) if len(metrics) > 1 else "",
+            "Metric": names.title(each.metric) if len(metrics) > 1 else "",
             "Run": each.trace.run if repeated else "",
             "Stalled": timeline.share(steady.stalled_pct),
             "Stalls": numbers.number(len(steady.stalls)) if steady.stalls else "",

@@ -33,8 +33,7 @@ def advise(findings: Findings) -> Advice:
     if kind == "hold" and gap:
         return Advice(f"Hold this change until the {_HELD[gap.reason]} explained.", _why(findings, gap))
 
-    missed = [each for each in findings.capacities if each.worse and each.variant.id in findings.deciding]
-    losses = [scaling.objective_loss(findings, each) for each in missed[:1]]
+    losses = [scaling.objective_loss(findings, each) for each in findings.objective_losses[:1]]
     if kind == "repeat":
         action, detail = _repeat(findings, cost)
     elif cost is None:
@@ -77,9 +76,7 @@ def _repeat(findings: Findings, cost: Cost | None) -> Advice:
             "Measure again, with a warm-up and the variants taking turns.",
             "Runs that drift give no node count.",
         )
-    doubted = [
-        e for e in findings.comparisons if e.role == "provisional" and e.variant.id in findings.deciding
-    ]
+    doubted = [each for each in findings.own(findings.comparisons) if each.role == "provisional"]
     doubted.sort(key=severity.size, reverse=True)
     places = [effects.place(findings, each, variant=len(findings.deciding) > 1) for each in doubted]
     tests = names.listing(map(_quoted, filter(None, places)), 3)
@@ -140,10 +137,8 @@ def _loss(findings: Findings) -> str:
 
 def _reservations(findings: Findings, cost: Cost) -> Iterator[str]:
     """What the advice for one cost leaves out."""
-    own = [each for each in findings.costs if each.variant.id in findings.deciding]
-    wholes = [each for each in own if not each.part]
     if cost.part:
-        whole = worst(each for each in wholes if each.mix and each.variant is cost.variant)
+        whole = worst(e for e in findings.costs if e.mix and not e.part and e.variant is cost.variant)
         yield from [_whole_load(findings, whole)] if whole else ()
     if cost.standing != "established" and (sized := costliest(findings)):
         yield _under(findings, sized, for_cost(findings, sized).action)
@@ -152,7 +147,7 @@ def _reservations(findings: Findings, cost: Cost) -> Iterator[str]:
         most = numbers.percent(percent(part.planning or part.ratio), signed=False)
         yield f"A load like {_quoted(place(findings, part))} alone needs up to {most} more."
 
-    unsized = [gap for gap in findings.gaps if gap.variant.id in findings.deciding] if cost.free else []
+    unsized = findings.own(findings.gaps) if cost.free else []
     if blind := [each for each in (*uncovered(findings), *unsized) if each is not cost]:
         places = names.listing((f'"{place(findings, each)}"' for each in blind), 3)
         yield f"This does not cover {places}, for which the evidence gives no node count."
@@ -176,9 +171,7 @@ def _outweighs(findings: Findings, cost: Cost) -> bool:
     result = findings.worst
     if not result or not severity.worsens(result) or cost.standing == "other limit":
         return False
-    if any(
-        each.scenario.id == result.scenario.id for each in (*uncovered(findings), *regressed_parts(findings))
-    ):
+    if result.scenario.id in {e.scenario.id for e in (*uncovered(findings), *regressed_parts(findings))}:
         return False
     graver = severity.LEVELS.index(severity.level(result))
     return graver > severity.LEVELS.index(severity.level_of(percent(cost.ratio)))

@@ -88,7 +88,7 @@ def _verdict(each: Json) -> str:
     change = "" if each["change_pct"] is None else numbers.percent(each["change_pct"])
     ends = ["unbounded" if end is None else numbers.percent(end) for end in each["interval_pct"] or ()]
     verdict = names.UNTESTED if each["verdict"] == "untested" else each["verdict"]
-    return ", ".join(filter(None, [change, f"interval {' to '.join(ends)}" if ends else "", verdict]))
+    return names.joined(change, f"interval {' to '.join(ends)}" if ends else "", verdict)
 
 
 def _facts(document: Json, labels: Mapping[str, str], advised: bool) -> Iterator[tuple[object, _Fact]]:

@@ -18,17 +18,16 @@ _EXPLAINED: dict[Explanation, str] = {
 
 def stated_size(reported: Reported) -> str:
     """The size of a stated change in the source's own terms: "about 30%", "0 to 17%"."""
-    ends = [end for end in (reported.low, reported.high) if end is not None]
     if reported.form == "range":
-        low, high = sorted(map(abs, ends))
+        low, high = sorted(map(abs, reported.ends))
         return f"{numbers.stated_percent(low)[:-1]} to {numbers.stated_percent(high)}"
     word = "" if reported.form == "exact" else f"{reported.form} "
-    return word + numbers.stated_percent(ends[0])
+    return word + numbers.stated_percent(reported.ends[0])
 
 
 def stated_change(reported: Reported) -> str:
     """A stated change with its sign, for a table: "about +30%", "0% to +17%"."""
-    ends = [numbers.stated_percent(e, signed=True) for e in (reported.low, reported.high) if e is not None]
+    ends = [numbers.stated_percent(e, signed=True) for e in reported.ends]
     if reported.form in ("range", "not significant"):
         return " to ".join(ends) or reported.form
     if reported.form in ("under", "over") and ends[0].startswith(numbers.MINUS):
@@ -84,7 +83,7 @@ def _moves(metric: Metric, up: bool, size: str, *, sure: bool = True) -> str:
 
 
 def _stated(reported: Reported) -> str:
-    name, ends = names.metric(reported.metric), [e for e in (reported.low, reported.high) if e is not None]
+    name, ends = names.metric(reported.metric), reported.ends
     if not ends:
         return f"the source reports no significant change in {name}"
     if min(ends) < 0 < max(ends) or not any(ends):

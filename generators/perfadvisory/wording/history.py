@@ -21,7 +21,7 @@ def loss(findings: Findings, step: Step) -> str:
     whole = isinstance(result, Overall) and result.group is None
     at = "" if whole else names.within(effects.place(findings, result, variant=False))
     size = effects.effect(result) if isinstance(result, Breakage) else numbers.change(result)
-    return ", ".join(filter(None, [at, size]))
+    return names.joined(at, size)
 
 
 def losses(findings: Findings) -> str:

@@ -41,6 +41,11 @@ def sentence(text: str) -> str:
     return f"{text}." if text[-1:].isalnum() else text
 
 
+def joined(*parts: str | None) -> str:
+    """The parts that are not empty."""
+    return ", ".join(filter(None, parts))
+
+
 def listing(items: Iterable[str], most: int = 4) -> str:
     names = list(dict.fromkeys(items))
     if len(names) > most:
@@ -65,6 +70,11 @@ def metric(measure: Metric) -> str:
         return f"{name} {measure.statistic}".strip()
     name = "CPU use" if name == "CPU" and measure.kind is Kind.CPU else name
     return f"{statistic(measure)} {name}".strip()
+
+
+def title(measure: Metric) -> str:
+    """The same, for a cell or a heading."""
+    return capital(metric(measure))
 
 
 def where(advisory: Advisory, scenario: Scenario, variant: Variant | None, settings: Settings = ()) -> str:

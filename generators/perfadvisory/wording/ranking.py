@@ -20,7 +20,7 @@ _SCALES = ((1e15, 1e12, "trillion"), (1e12, 1e9, "billion"), (1e7, 1e6, "million
 def place(findings: Findings, contest: Contest) -> str:
     """What tells this contest from the others."""
     at = names.where(findings.advisory, contest.scenario, None, contest.settings)
-    return ", ".join(filter(None, [at, names.metric(contest.metric) if contest.named else ""]))
+    return names.joined(at, names.metric(contest.metric) if contest.named else "")
 
 
 def unit(contest: Contest) -> str:

@@ -13,7 +13,7 @@ from perfadvisory.analysis.scaling import growth
 from perfadvisory.analysis.scoping import scope
 from perfadvisory.analysis.severity import worsens
 from perfadvisory.findings import Cost, Findings, Gap
-from perfadvisory.findings.record import Change, Option, SizingRecord
+from perfadvisory.findings.record import Change, Option, SizingRecord, dump_record
 from perfadvisory.model import Hardware, Variant
 from perfadvisory.wording import advice, effects, names, numbers, scaling, sizing
 
@@ -65,6 +65,11 @@ def sizing_record(
     )
 
 
+def for_page(whole: Change, options: Sequence[Option]) -> dict[str, object]:
+    """The change as a page's calculator takes it, with only these options."""
+    return dump_record(replace(whole, options=tuple(options), machines=(), groups=()))
+
+
 def _without_tests(whole: Change) -> Change:
     kept = tuple(each for each in whole.options if not each.minor)
     return replace(whole, options=kept, complete=len(kept) == len(whole.options))
@@ -72,7 +77,7 @@ def _without_tests(whole: Change) -> Change:
 
 def telling_costs(findings: Findings) -> list[Cost]:
     """The one that the advice plans with, then other whole loads, groups, and tests with a proven cost."""
-    own = ranked(cost for cost in findings.costs if cost.variant.id in findings.deciding)
+    own = ranked(findings.own(findings.costs))
     proven = set(map(id, regressed_parts(findings)))
     major = [cost for cost in own if cost.mix or not cost.part or id(cost) in proven]
     return sorted(major, key=lambda cost: cost is not findings.worst_cost)
@@ -105,8 +110,7 @@ def change(findings: Findings) -> Change:
     machines = [(each, scope(findings, hardware=each.id)) for each in tested if len(tested) > 1]
     groups = [(name, scope(findings, scenario=name)) for name, _ in advisory.groups]
     limits = [scaling.node_limit(findings, each) for each in findings.node_limits[:_MOST_LIMITS]]
-    losses = [each for each in findings.capacities if each.worse and each.variant.id in findings.deciding]
-    limits += (scaling.objective_loss(findings, each) for each in losses[:_MOST_LIMITS])
+    limits += (scaling.objective_loss(findings, each) for each in findings.objective_losses[:_MOST_LIMITS])
     if findings.worst_cost and sizing.too_coarse(findings, findings.worst_cost):
         limits.append(advice.recommendation(findings))
     return Change(
@@ -138,10 +142,9 @@ def _doubts(findings: Findings) -> dict[tuple[str, str] | None, list[str]]:
         found[None].append("does not cover a test that got worse, and that should be repeated")
     if findings.worst_cost and sizing.too_coarse(findings, findings.worst_cost):
         found[None].append("the rounding of the figures may hide a cost")
-    for each in findings.capacities:
-        if each.worse and each.variant.id in findings.deciding:
-            for key in None, (each.scenario.id, each.variant.id):
-                found[key].append("less load meets the latency objective")
+    for each in findings.objective_losses:
+        for key in None, (each.scenario.id, each.variant.id):
+            found[key].append("less load meets the latency objective")
     return {key: list(dict.fromkeys(doubts)) for key, doubts in found.items()}
 
 
@@ -163,8 +166,7 @@ def _options(findings: Findings) -> tuple[Option, ...]:
             doubts.get((each.scenario.id, each.variant.id), ()),
             minor=isinstance(each, Cost) and id(each) not in major,
         )
-        for each in outcomes
-        if each.variant.id in findings.deciding
+        for each in findings.own(outcomes)
     )
 
 

@@ -58,7 +58,7 @@ def _nothing_compared(findings: Findings) -> str:
     if findings.severity or not advisory.samples:
         return "No test has a result on both sides."
     first = advisory.samples[0]
-    scenario = next(each for each in advisory.scenarios if each.id == first.scenario)
+    scenario = advisory.scenario_by_id[first.scenario]
     clause = f"{names.metric(first.metric)} is {numbers.quantity(first)}"
     return names.placed(names.where(advisory, scenario, None, first.settings), clause)
 
@@ -67,7 +67,7 @@ def _opening(findings: Findings, result: Result) -> str:
     """Where the lead holds. In a history, that starts with the two releases."""
     span = history.span(findings, result)
     at = place(findings, result, variant=not span)
-    return ", ".join(filter(None, [span, names.within(at) if span else at]))
+    return names.joined(span, names.within(at) if span else at)
 
 
 def _lead(findings: Findings, lead: Result) -> str:
@@ -81,9 +81,7 @@ def _lead(findings: Findings, lead: Result) -> str:
         clause += f", with {numbers.count(new, 'node')} in place of {old:,}"
     sentence = names.placed(_opening(findings, lead), clause)
     alike = [
-        e
-        for e in findings.comparisons
-        if (e.variant.id, e.metric.name) == (lead.variant.id, lead.metric.name)
+        e for e in findings.comparisons if e.variant is lead.variant and e.metric.name == lead.metric.name
     ]
     gains = sum(each.better for each in alike)
     if findings.severity == "none" and gains > 1 and not any(each.worse for each in alike):
@@ -95,7 +93,7 @@ def _no_loss(findings: Findings, lead: Comparison) -> str:
     """The headline where the result that sets the severity claims no change, if figures say less."""
     if lead.worse or lead.better or severity.worsens(lead):
         return ""
-    own = [each for each in findings.results if each.variant.id in findings.deciding]
+    own = findings.own(findings.results)
     judged = severity.counted(own)
     if lead.explained_by and (lead.verdict == "inconclusive" or not judged):
         return ""
@@ -210,5 +208,5 @@ def caveats(findings: Findings) -> list[str]:
 def credit(source: Source | None) -> str:
     if not source or not (source.publisher or source.authors):
         return "The figures come from the original publication." if source and source.url else _OWN_FIGURES
-    by = ", ".join(filter(None, [names.listing(source.authors, 10), source.publisher, source.date]))
+    by = names.joined(names.listing(source.authors, 10), source.publisher, source.date)
     return f"Figures from {by}. The analysis and the advice are this site's own."

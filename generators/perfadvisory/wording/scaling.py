@@ -14,7 +14,7 @@ LAW = (
 def place(findings: Findings, curve: Curve | Capacity) -> str:
     advisory = findings.advisory
     variant = curve.variant.label if len(advisory.variants) > 1 else ""
-    return ", ".join(filter(None, [names.where(advisory, curve.scenario, None, curve.settings), variant]))
+    return names.joined(names.where(advisory, curve.scenario, None, curve.settings), variant)
 
 
 def best(findings: Findings, curve: Curve) -> str:
@@ -63,7 +63,7 @@ def node_limit(findings: Findings, limit: NodeLimit) -> str:
         for p in (limit.fewer, limit.more)
     ]
     variant = limit.variant.label if len(findings.advisory.variants) > 1 else ""
-    at = ", ".join(filter(None, [names.where(findings.advisory, limit.scenario, None), variant]))
+    at = names.joined(names.where(findings.advisory, limit.scenario, None), variant)
     return (
         f"Adding nodes was measured not to help{names.aside(at)}: {sizes[0]}, and {sizes[1]}. "
         f"Do not rely on a count above {numbers.count(limit.fewer.load, 'node')}."

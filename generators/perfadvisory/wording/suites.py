@@ -1,12 +1,12 @@
 """Sentences on a suite: its overall figure, its groups and its standouts."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from perfadvisory.analysis.overall import LEAST_RUNS
 from perfadvisory.analysis.ratios import reaches
 from perfadvisory.analysis.severity import size
 from perfadvisory.findings import Comparison, Findings, Overall, Result
+from perfadvisory.ordering import grouped
 from perfadvisory.wording import effects, names, numbers
 
 # Groups that go opposite ways without a verdict are pointed out from this many points apart.
@@ -36,15 +36,10 @@ def _whose(findings: Findings, figure: Overall, *, variant: bool) -> str:
     """What tells this figure from the advisory's others."""
     suites = {each.scenario.id for each in findings.overall if each.group is None}
     covered = {each.scenario.id for each in figure.points}
-    plain = (
-        figure.group is None
-        and len(suites) == 1
-        and (len(covered) > 1 or len(findings.advisory.scenarios) == 1)
-    )
+    whole = len(covered) > 1 or len(findings.advisory.scenarios) == 1
+    plain = figure.group is None and len(suites) == 1 and whole
     several = variant and len(findings.advisory.variants) > 2
-    return ", ".join(
-        filter(None, ["" if plain else figure.scenario.label, figure.variant.label if several else ""])
-    )
+    return names.joined("" if plain else figure.scenario.label, figure.variant.label if several else "")
 
 
 def summary(findings: Findings, figure: Overall, span: str = "") -> str:
@@ -95,12 +90,11 @@ def certainty(figure: Overall) -> Iterator[str]:
 
 def contrasts(findings: Findings, figures: Sequence[Overall]) -> Iterator[str]:
     """Where the groups of one suite go opposite ways."""
-    alike = defaultdict(list)
-    for each in figures:
-        if each.group and each.direction:
-            alike[
-                each.variant.id, each.metric.name, each.setting, each.scenario.hardware, each.scenario.load
-            ].append(each)
+    alike = grouped(
+        ((each.variant.id, each.metric.name, each.setting, each.scenario.hardware, each.scenario.load), each)
+        for each in figures
+        if each.group and each.direction
+    )
     for groups in alike.values():
         low, high = (pick(groups, key=lambda each: each.change_pct) for pick in (min, max))
         claimed = any(each.worse or each.better for each in (low, high))
