@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from perfadvisory.cli import build, check, importing, lint, report, review, revise, scaffold, size
+from perfadvisory.cli import build, check, importing, report, revise, scaffold, size
 from perfadvisory.cli.console import complain
 from perfadvisory.faults import InputError
 from perfadvisory.release import FORMAT, METHOD, VERSION
@@ -27,8 +27,8 @@ app.command("import")(importing.import_results)
 app.command()(report.report)
 app.command()(size.size)
 app.command()(check.check)
-app.command()(lint.lint)
-app.command()(review.review)
+app.command()(check.lint)
+app.command()(check.review)
 app.command()(revise.revise)
 app.command()(revise.withdraw)
 app.command()(build.generate)

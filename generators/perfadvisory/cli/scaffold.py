@@ -8,6 +8,7 @@ import typer
 
 from perfadvisory.cli.console import say
 from perfadvisory.cli.options import SiteOption
+from perfadvisory.store.locations import PIN
 
 # What the workflows' install step accepts, without a password that a commit would give away.
 _LOCATION = re.compile(r"\./\S*|(git\+)?https://[^\s/@]+/\S+|git\+ssh://[^\s/:]+(:\d+)?/\S+")
@@ -29,8 +30,8 @@ def init(
     for path in (kept := scaffold.init(folder, install_from)):
         say(f"Kept {path}, which was there already.")
     say(f"Made a site in {folder}/. Add an advisory there with perfadvisory new or perfadvisory import.")
-    if install_from is None and folder / scaffold.LOCATION not in kept:
-        say(f"Its workflows need this tool's URL in {folder / scaffold.LOCATION}.")
+    if install_from is None and folder / PIN not in kept:
+        say(f"Its workflows need this tool's URL in {folder / PIN}.")
 
 
 def new(

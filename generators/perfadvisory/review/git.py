@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from perfadvisory.faults import Fault, Faults, InputError, Place
+from perfadvisory.messages import refusal
 from perfadvisory.store.folders import id_problem
 from perfadvisory.store.locations import ADVISORIES
 
@@ -118,17 +119,18 @@ def _head(root: Path) -> Commit | None:
 
 
 def _git(root: Path, *arguments: str, request: bytes = b"", ref: str | None = None) -> bytes:
+    place = Place(str(root))
     if not shutil.which("git"):
-        raise InputError(Fault(Place(str(root)), "git was not found", "install it and put it on PATH"))
+        raise refusal(place, "git was not found", "install it and put it on PATH")
     command = ["git", "--literal-pathspecs", *arguments]
     result = subprocess.run(command, cwd=root, input=request, capture_output=True)
     if result.returncode:
         said = result.stderr.decode(errors="replace").partition("\n")[0].removeprefix("fatal: ")
         if ref is None:
-            raise InputError(Fault(Place(str(root)), f"git failed: {said}", "mend the repository"))
+            raise refusal(place, f"git failed: {said}", "mend the repository")
         found = f'git cannot compare with "{ref}": {said or "there is no common commit"}'
         remedy = "name the published branch, and fetch it with its history (git fetch --unshallow)"
-        raise InputError(Fault(Place(str(root)), found, remedy))
+        raise refusal(place, found, remedy)
     return result.stdout
 
 

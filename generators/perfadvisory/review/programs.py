@@ -10,7 +10,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from perfadvisory.faults import Fault, InputError, Place
+from perfadvisory.faults import Place
+from perfadvisory.messages import refusal
 
 # A new release brings new rules, which must not fail a pull request that changed nothing.
 VERSIONS = {"vale": "3.13", "markdownlint-cli2": "0.22", "actionlint": "1.7"}
@@ -51,9 +52,7 @@ def _installed(name: str, say: Callable[[str], None]) -> Path:
                     pool.submit(asyncio.run, _install(f"{name} {VERSIONS[name]}.*", prefix)).result()
             except Exception as error:  # rattler's errors have no base class of their own
                 found = f"{name} could not be installed from conda-forge: {error}"
-                raise InputError(
-                    Fault(Place(str(prefix)), found, f"go online, or put {name} on PATH")
-                ) from None
+                raise refusal(Place(str(prefix)), found, f"go online, or put {name} on PATH") from None
             complete.touch()
     return prefix
 

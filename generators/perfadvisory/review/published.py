@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from perfadvisory.faults import Faults, InputError
-from perfadvisory.model import Hardware, Revision
+from perfadvisory.model import Advisory, Hardware, Revision
 from perfadvisory.review.git import Commit, advisory_id
 from perfadvisory.site.editions import Opened, open_revision
 from perfadvisory.store.hardware import read_hardware_folder
@@ -17,7 +17,7 @@ from perfadvisory.store.locations import ADVISORIES, DATA, FORMAT_FILE, HARDWARE
 
 @dataclass(frozen=True, slots=True)
 class Published:
-    revisions: list[Stored]  # oldest first
+    revisions: dict[int, Stored]  # by number
     current: Opened
 
     @property
@@ -28,13 +28,18 @@ class Published:
     def entries(self) -> tuple[Revision, ...]:
         return entries(self.current.stored.home)
 
-    def revision(self, number: int) -> Stored | None:
-        return self.revisions[number - 1] if number <= self.number else None
+    @property
+    def sealed(self) -> bool:
+        return all(each.seal and not each.edited for each in self.revisions.values())
+
+    @property
+    def inputs(self) -> Advisory | None:
+        """The current revision, unless today's reader refuses it."""
+        return self.current.findings.inputs if self.current.findings else None
 
     def files(self, number: int) -> dict[str, bytes]:
         """What the frozen copy of a revision holds."""
-        findings = self.current.findings if number == self.number else None
-        return self.revisions[number - 1].files(findings.inputs if findings else None)
+        return self.revisions[number].files(self.inputs if number == self.number else None)
 
 
 def sound_hardware(root: Path) -> dict[str, Hardware]:
@@ -76,13 +81,11 @@ def published(base: Commit, ids: Collection[str]) -> Iterator[dict[str, Publishe
 
 def _read(commit: Commit, ids: Collection[str], scratch: Path) -> dict[str, Published | None]:
     root, paths = Path(tempfile.mkdtemp(dir=scratch)), {}
-    for name, content in commit.files(
-        lambda path: path.startswith((HARDWARE, DATA + FORMAT_FILE)) or advisory_id(path) in ids
-    ).items():
-        if ".." in name.split("/"):
-            continue
+    shared = (HARDWARE, DATA + FORMAT_FILE)
+    files = commit.files(lambda path: path.startswith(shared) or advisory_id(path) in ids)
+    for name in (name for name in files if ".." not in name.split("/")):
         (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_bytes(content)
+        (root / name).write_bytes(files[name])
         if owner := advisory_id(name):
             paths[owner] = root.joinpath(*name.split("/")[:3])
     found: dict[str, Published | None] = dict.fromkeys(paths)
@@ -92,5 +95,7 @@ def _read(commit: Commit, ids: Collection[str], scratch: Path) -> dict[str, Publ
         revisions = stored_revisions(path, hardware, faults)
         if not faults and not any(each.frozen and each.seal and each.edited for each in revisions):
             with suppress(InputError):
-                found[name] = Published(revisions, open_revision(revisions[-1]))
+                found[name] = Published(
+                    {each.number: each for each in revisions}, open_revision(revisions[-1])
+                )
     return found

@@ -56,9 +56,9 @@ def revise(root: Path, name: str, note: str, *, ref: str | None = None, withdraw
 
         entry = Revision(max([today, *(earlier.date for earlier in history)]), note, withdraw)
         text, replaced = _with_entry(folder / SETTINGS_FILE, history, entry)
-        findings, frozen = old.current.findings, revision_folder(folder, old.number)
-        seal = old.current.seal or sealing.new_seal(stored, findings.inputs if findings else stored.read())
-        copy = stored.files(findings.inputs if findings else None) | {SEAL_FILE: seal_bytes(seal)}
+        frozen = revision_folder(folder, old.number)
+        seal = old.current.seal or sealing.new_seal(stored, old.inputs or stored.read())
+        copy = old.files(old.number) | {SEAL_FILE: seal_bytes(seal)}
         # Outside git, a copy from an interrupted run is the only record of what was published.
         if stored.home == folder and (frozen / SETTINGS_FILE).exists():
             copy = {}
@@ -107,34 +107,32 @@ def _published(root: Path, folder: Path, base: git.Commit | None) -> Iterator[Pu
         check_links(folder, faults)
         faults.raise_any()
         stored = with_seal(Stored(folder, current_number(folder) or 1, False, sound_hardware(root)))
-        yield public(Published([stored], open_revision(stored)))
+        yield public(Published({stored.number: stored}, open_revision(stored)))
 
 
 def _just_started(old: Published, entry: Revision) -> bool:
     """Outside git: whether the same command made the current revision, and nothing has happened since."""
     stored = old.current.stored
-    if old.number == 1 or stored.seal or old.entries[-1] != entry or not old.current.findings:
+    if old.number == 1 or stored.seal or old.entries[-1] != entry or not old.inputs:
         return False
     frozen = stored.archive.with_name(str(old.number - 1))
     settings = [plain_toml(folder / SETTINGS_FILE) | {"revisions": ()} for folder in (frozen, stored.home)]
-    edited = unequal(contents(frozen), stored.files(old.current.findings.inputs))
+    edited = unequal(contents(frozen), old.files(old.number))
     return edited == [SETTINGS_FILE] and settings[0] == settings[1]
 
 
 def _with_entry(settings: Path, history: tuple[Revision, ...], entry: Revision) -> tuple[str, str | None]:
     """The text of advisory.toml with `entry` after `history`, and the note of any entry that stood there."""
-    original = read_text(settings, limits.TEXT_BYTES)
+    place, original = Place(str(settings)), read_text(settings, limits.TEXT_BYTES)
     try:
         document = tomlkit.parse(original.rstrip("\n") + "\n")
     except TOMLKitError as error:
-        raise refusal(Place(str(settings)), f"this is not valid TOML: {error}", "mend it first") from None
+        raise refusal(place, f"this is not valid TOML: {error}", "mend it first") from None
     entries = document.setdefault("revisions", tomlkit.aot())
     count = max(1, len(history))
     if not isinstance(entries, list) or not len(history) <= len(entries) <= count + 1:
         found = f"[[revisions]] does not follow on from published revision {count}"
-        raise refusal(
-            Place(str(settings)), found, "restore the published entries, or name another commit with --base"
-        )
+        raise refusal(place, found, "restore the published entries, or name another commit with --base")
 
     def append(revision: Revision) -> None:
         table = tomlkit.table() if isinstance(entries, AoT) else tomlkit.inline_table()
@@ -150,7 +148,7 @@ def _with_entry(settings: Path, history: tuple[Revision, ...], entry: Revision) 
         append(entry)
     elif entries[count].get("withdrawn") and not entry.withdrawn:
         remedy = "publish that first, or remove its [[revisions]] entry"
-        raise refusal(Place(str(settings)), "a withdrawal is waiting to be published", remedy)
+        raise refusal(place, "a withdrawal is waiting to be published", remedy)
     entries[count].update(date=entry.date, note=entry.note)
     if entry.withdrawn:
         entries[count]["withdrawn"] = True

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from perfadvisory import files
 from perfadvisory.bundled import BUNDLED
-from perfadvisory.faults import Fault, InputError, Place
+from perfadvisory.faults import Place
+from perfadvisory.messages import refusal
 from perfadvisory.release import FORMAT
 from perfadvisory.site.settings import config_file, site_file
 from perfadvisory.store.folders import advisory_paths
-from perfadvisory.store.locations import ADVISORIES, DATA, FORMAT_FILE, SETTINGS_FILE
+from perfadvisory.store.locations import ADVISORIES, DATA, FORMAT_FILE, PIN, SETTINGS_FILE
 
-LOCATION = ".github/perfadvisory.txt"
 # A site runs this repository's own workflows, but for the tests of the tool.
 GITHUB = (
     ".github/actions/install/action.yml",
@@ -57,7 +57,7 @@ def _site_files(location: str | None) -> Iterator[tuple[str, bytes]]:
     for name in GITHUB:
         yield name, (BUNDLED / name).read_bytes()
     yield DATA + FORMAT_FILE, f"{FORMAT}\n".encode()
-    yield LOCATION, (_LOCATION_HELP + (f"{location}\n" if location else "")).encode()
+    yield PIN, (_LOCATION_HELP + (f"{location}\n" if location else "")).encode()
 
 
 def new(root: Path, name: str) -> Path:
@@ -66,7 +66,7 @@ def new(root: Path, name: str) -> Path:
     path = root / ADVISORIES / name / SETTINGS_FILE
     taken = advisory_paths(root).get(name)
     if path.exists() or (taken and not taken.is_dir()):
-        raise InputError(Fault(Place(str(taken)), f"advisory {name} exists", "edit it, or choose another id"))
+        raise refusal(Place(str(taken)), f"advisory {name} exists", "edit it, or choose another id")
     today = datetime.datetime.now(datetime.UTC).date().isoformat()
     text = (BUNDLED / "scaffold/advisory.toml").read_bytes().replace(b"TODAY", today.encode())
     try:

@@ -15,11 +15,9 @@ from perfadvisory.site.editions import published_seal
 from perfadvisory.site.notes import check_notes
 from perfadvisory.store import folders
 from perfadvisory.store.history import Stored
-from perfadvisory.store.locations import ADVISORIES, DATA, FORMAT_FILE, SEAL_FILE
+from perfadvisory.store.locations import ADVISORIES, DATA, FORMAT_FILE, PIN, SEAL_FILE
 from perfadvisory.store.seals import Redaction, Seal
 from perfadvisory.wording import names
-
-PIN = ".github/perfadvisory.txt"
 
 
 def new_redactions(was: Stored | None, stored: Stored) -> list[Redaction]:
@@ -59,10 +57,10 @@ def seal_faults(was: Stored | None, stored: Stored) -> Faults:
     elif stored.seal != known or list(stored.seal["words"]) != list(known["words"]):
         with faults.gather():
             if not _same(rightful_seal(was, stored), stored.seal):
-                found = (
-                    "a published seal was changed" if known else "this seal does not follow from its inputs"
-                )
-                if not known and stored.seal["tool"] != VERSION:
+                found = "this seal does not follow from its inputs"
+                if known:
+                    found = "a published seal was changed"
+                elif stored.seal["tool"] != VERSION:
                     found = f"release {stored.seal['tool']} made this seal, and {VERSION} cannot vouch for it"
                 faults.add(place, found, f"delete it, and run perfadvisory seal {stored.id}")
     return faults
@@ -76,11 +74,9 @@ def _same(one: Any, other: Any) -> bool:
         return list(one) == list(other) and _same(list(one.values()), list(other.values()))
     if isinstance(one, list):
         return len(one) == len(other) and all(map(_same, one, other))
-    return (
-        math.isclose(one, other, rel_tol=1e-6, abs_tol=1e-12)
-        if isinstance(one, float)
-        else bool(one == other)
-    )
+    if isinstance(one, float):
+        return math.isclose(one, other, rel_tol=1e-6, abs_tol=1e-12)
+    return bool(one == other)
 
 
 def pin_faults(base: Commit, changed: list[str]) -> Iterator[Fault]:
@@ -93,18 +89,11 @@ def pin_faults(base: Commit, changed: list[str]) -> Iterator[Fault]:
         if not then or then == now or not could_seal:
             continue
         with published(base, set(filter(None, map(advisory_id, paths)))) as before:
-            lacking = [
-                name
-                for name, old in before.items()
-                if old and not all(each.seal and not each.edited for each in old.revisions)
-            ]
+            lacking = names.listing(name for name, old in before.items() if old and not old.sealed)
         if lacking:
-            found = (
-                f"this changes the release, and {ADVISORIES} has revisions to seal ({names.listing(lacking)})"
-            )
-            yield Fault(
-                Place(str(file)), found, "first run perfadvisory seal with the old release, and publish that"
-            )
+            found = f"this changes the release, and {ADVISORIES} has revisions to seal ({lacking})"
+            remedy = "first run perfadvisory seal with the old release, and publish that"
+            yield Fault(Place(str(file)), found, remedy)
 
 
 def _pin(content: bytes) -> list[bytes]:

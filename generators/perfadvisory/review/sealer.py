@@ -36,13 +36,9 @@ def seal_site(root: Path, name: str | None = None, ref: str | None = None) -> Se
             if not path.is_dir():
                 warnings.append(lone(path))
                 continue
+            known = before is not None and before.get(advisory, True) is not None
             with faults.gather():
-                seals |= _seals(
-                    path,
-                    hardware,
-                    (before or {}).get(advisory),
-                    known=before is not None and before.get(advisory, True) is not None,
-                )
+                seals |= _seals(path, hardware, (before or {}).get(advisory), known)
         faults.raise_any()
         for path, seal in seals.items():
             files.replace(path, seal_bytes(seal))
@@ -58,7 +54,7 @@ def _seals(
     check_secrets(path, revisions, faults)
     faults.raise_any()
     for stored in revisions:
-        was = old.revision(stored.number) if old else None
+        was = old.revisions.get(stored.number) if old else None
         if not stored.frozen and not stored.seal and not (was and was.seal) and _may_change(stored, old):
             continue
         seal = published_seal(stored) if stored.seal and not known else rightful_seal(was, stored)
@@ -70,8 +66,8 @@ def _seals(
 def _may_change(stored: Stored, old: Published | None) -> bool:
     """Whether this is a draft. Raises InputError if its figures are not the published ones."""
     advisory = stored.read()
-    if old and old.number == stored.number and old.current.findings:
-        for difference in differences(old.current.findings.inputs, advisory):
+    if old and old.number == stored.number and old.inputs:
+        for difference in differences(old.inputs, advisory):
             remedy = f"revision {old.number} is published, so run perfadvisory revise {stored.id} first"
             raise InputError(Fault(difference.place, difference.what, remedy))
     return advisory.status == "draft"

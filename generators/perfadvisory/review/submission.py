@@ -18,7 +18,7 @@ from perfadvisory.review.redacting import is_redaction
 from perfadvisory.review.seal_rules import new_redactions, pin_faults, seal_faults
 from perfadvisory.site.editions import Opened
 from perfadvisory.store.folders import advisory_paths, is_image
-from perfadvisory.store.history import Stored, stored_revisions
+from perfadvisory.store.history import UNDO, Stored, stored_revisions
 from perfadvisory.store.images import is_removed
 from perfadvisory.store.locations import (
     ADVISORIES,
@@ -34,6 +34,7 @@ from perfadvisory.store.toml import SourceText
 from perfadvisory.text import read_text
 
 SHOWN = 5  # differences for each advisory; one revision mends them all
+_History = tuple[list[Stored], Advisory | None]  # with the current revision, if it can be read
 
 
 @dataclass(slots=True)
@@ -50,59 +51,58 @@ def examine(base: Commit) -> Submission:
     """Hold the work tree against `base`. Faults in reading it are left for validation to report."""
     root, paths = base.root, base.changed()
     submission = Submission(paths, faults=Faults(pin_faults(base, paths)))
+    faults, warnings = submission.faults, submission.warnings
     touched = {name for path in paths if (name := advisory_id(path))}
+    histories = dict(_histories(root, paths, touched))
+    with published(base, touched | histories.keys()) as before:
+        for name in sorted(touched | histories.keys()):
+            old, place = before.get(name), Place(str(root / ADVISORIES / name / SETTINGS_FILE))
+            frozen = f"{ADVISORIES}{name}/{REVISIONS}"
+            if unreadable := name in before and old is None:
+                found = f"{name} cannot be read at {base.name} or before, so its figures were not compared"
+                warnings.add(place, found, "make sure from the diff that no published figure changes")
+                # With no published state to read, the names of the changed files have to do.
+                edited = (each for each in base.paths().keys() & paths if each.startswith(frozen))
+                faults += (_frozen_edit(root / each) for each in edited)
+            if name not in histories:
+                if old:
+                    remedy = f"restore it, and run {_command('withdraw', name, base)}"
+                    faults.add(place, f"published advisory {name} was deleted or renamed", remedy)
+                continue
+            revisions, new = histories[name]
+            submission.advisories[name] = old.current if old else None
+            for stored in revisions:
+                was = old.revisions.get(stored.number) if old else None
+                if not unreadable or f"{frozen}{stored.number}/{SEAL_FILE}" in paths:
+                    edits = list(_file_faults(base, old, stored)) if old and was else []
+                    faults += edits or seal_faults(was, stored)
+                for each in new_redactions(was, stored) if was else ():
+                    told = f"Revision {stored.number}: {each['note']}"
+                    submission.redactions.setdefault(name, []).append(told)
+            if not new:
+                continue
+            if old:
+                faults += _broken_rules(base, old, new, revisions[-1], name in submission.redactions)
+            faults += _future_dates(new, len(old.entries) if old else 0)
+            last = old.number if old else 0
+            if name in touched and new.revision > last and new.status != "withdrawn":
+                faults += new.questions
+            if new.revision > last + 1 and not unreadable:
+                found = f"revision {last + 1} is frozen without having been published, and is not reviewed"
+                warnings.add(new.place, found, "read its files, or submit one revision at a time")
+    return submission
+
+
+def _histories(root: Path, paths: list[str], touched: set[str]) -> Iterator[tuple[str, _History]]:
+    """Of the advisories whose files or machines changed."""
     machines = {Path(path).stem for path in paths if path.startswith(HARDWARE)}
     present, hardware = advisory_paths(root), sound_hardware(root)
-    histories: dict[str, tuple[list[Stored], Advisory | None]] = {}
     for name in (name for name in present if name in touched or machines):
         revisions, new = stored_revisions(present[name], hardware, Faults()), None
         with suppress(InputError):
             new = revisions[-1].read() if revisions and not revisions[-1].frozen else None
         if name in touched or (new and machines.intersection(used.id for used in new.hardware)):
-            histories[name] = revisions, new
-
-    with published(base, touched | histories.keys()) as before:
-        for name in sorted(touched | histories.keys()):
-            old, place = before.get(name), Place(str(root / ADVISORIES / name / SETTINGS_FILE))
-            if unreadable := name in before and old is None:
-                found = f"{name} cannot be read at {base.name} or before, so its figures were not compared"
-                submission.warnings.add(
-                    place, found, "make sure from the diff that no published figure changes"
-                )
-                submission.faults += _edits_under_revisions(base, paths, name)
-            if name not in histories:
-                if old:
-                    remedy = f"restore it, and run {_command('withdraw', name, base)}"
-                    submission.faults.add(place, f"published advisory {name} was deleted or renamed", remedy)
-                continue
-            revisions, new = histories[name]
-            submission.advisories[name] = old.current if old else None
-            for stored in revisions:
-                was = old.revision(stored.number) if old else None
-                if not unreadable or f"{ADVISORIES}{name}/{REVISIONS}{stored.number}/{SEAL_FILE}" in paths:
-                    submission.faults += (
-                        list(_file_faults(base, old, stored)) if old and was else []
-                    ) or seal_faults(was, stored)
-                for each in new_redactions(was, stored) if was else ():
-                    submission.redactions.setdefault(name, []).append(
-                        f"Revision {stored.number}: {each['note']}"
-                    )
-            if new:
-                submission.faults += (
-                    _broken_rules(base, old, new, revisions[-1], name in submission.redactions) if old else ()
-                )
-                submission.faults += _future_dates(new, len(old.entries) if old else 0)
-                last = old.number if old else 0
-                if name in touched and new.revision > last and new.status != "withdrawn":
-                    submission.faults += new.questions
-                if new.revision > last + 1 and not unreadable:
-                    found = (
-                        f"revision {last + 1} is frozen without having been published, and is not reviewed"
-                    )
-                    submission.warnings.add(
-                        new.place, found, "read its files, or submit one revision at a time"
-                    )
-    return submission
+            yield name, (revisions, new)
 
 
 def _future_dates(advisory: Advisory, published_entries: int) -> Iterator[Fault]:
@@ -115,22 +115,13 @@ def _future_dates(advisory: Advisory, published_entries: int) -> Iterator[Fault]
             yield Fault(place, f"{entry.date} is in the future", "give the day of publication")
 
 
-def _edits_under_revisions(base: Commit, paths: list[str], name: str) -> Iterator[Fault]:
-    """With no published state to read, the names of the changed files have to do."""
-    prefix = f"{ADVISORIES}{name}/{REVISIONS}"
-    for path in set(paths).intersection(base.paths()):
-        if path.startswith(prefix):
-            yield _frozen_edit(base.root / path)
-
-
 def _frozen_edit(path: Path) -> Fault:
-    remedy = "undo this; a correction goes into a new revision, and perfadvisory redact removes a leak"
-    return Fault(Place(str(path)), "a frozen revision was changed", remedy)
+    return Fault(Place(str(path)), "a frozen revision was changed", UNDO)
 
 
 def _file_faults(base: Commit, old: Published, stored: Stored) -> Iterator[Fault]:
     """A frozen revision's files are those that were published, apart from a redaction with its note."""
-    was = old.revisions[stored.number - 1]
+    was = old.revisions[stored.number]
     redacted = new_redactions(was, stored)
     for name in unequal(stored.files(), old.files(stored.number)) if stored.frozen or redacted else ():
         place = Place(str(stored.file(name)))
@@ -178,7 +169,7 @@ def _broken_rules(
     if (
         new.revision == old.number
         and old.current.findings
-        and not (redacted and new_redactions(old.revisions[-1], stored))
+        and not (redacted and new_redactions(old.current.stored, stored))
     ):
         was = old.current.findings
         for difference in list(islice(differences(was.inputs, new), SHOWN)) or _other_verdicts(was, new):

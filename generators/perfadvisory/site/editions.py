@@ -20,7 +20,7 @@ from perfadvisory.site.edition import Edition, edition
 from perfadvisory.site.notes import check_notes
 from perfadvisory.site.references import Linking, linking
 from perfadvisory.site.withdrawal import withdrawn
-from perfadvisory.store.history import Stored, check_secrets, stored_revisions
+from perfadvisory.store.history import UNDO, Stored, check_secrets, stored_revisions
 from perfadvisory.store.locations import SEAL_FILE
 from perfadvisory.store.seals import Seal
 from perfadvisory.wording import names
@@ -136,8 +136,7 @@ def published_seal(stored: Stored) -> Seal:
     assert stored.seal
     if stored.frozen and stored.edited:
         found = f"this is not the file that {stored.archive / SEAL_FILE} was made from"
-        remedy = "undo this; a correction goes into a new revision, and perfadvisory redact removes a leak"
-        raise InputError(*(Fault(Place(str(stored.file(name))), found, remedy) for name in stored.edited))
+        raise InputError(*(Fault(Place(str(stored.file(name))), found, UNDO) for name in stored.edited))
     return sealing.reworded(stored.seal, stored, stored.read()) if stored.edited else stored.seal
 
 

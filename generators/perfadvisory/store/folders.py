@@ -22,6 +22,7 @@ from perfadvisory.store.locations import (
 # A dot is allowed only before a digit, so that no id looks like a file such as index.html.
 _ID = re.compile(r"[a-z0-9]+(?:[-_][a-z0-9]+|\.[0-9][a-z0-9]*)*")
 _ABOUT_THE_DATA = re.compile(r"(readme|licen[cs]e)(\.md|\.txt)?", re.I)
+_HUGO_DATA = (".toml", ".yaml", ".yml", ".json", ".xml")
 _UNUSED = "nothing would read this"
 
 
@@ -48,12 +49,8 @@ def _entries(folder: Path) -> list[os.DirEntry[str]]:
 
 def _is_result(entry: os.DirEntry[str]) -> bool:
     name = entry.name.lower()
-    return (
-        name.endswith(RESULT_SUFFIXES)
-        and name != NOTES_FILE
-        and not _is_litter(entry.name)
-        and entry.is_file()
-    )
+    table = name.endswith(RESULT_SUFFIXES) and name != NOTES_FILE
+    return table and not _is_litter(entry.name) and entry.is_file()
 
 
 def result_files(folder: Path) -> list[Path]:
@@ -86,7 +83,7 @@ def check_tree(root: Path) -> None:
     data = root / DATA
     faults = Faults()
     if data.is_symlink():
-        _refuse_link(data, faults)
+        check_links(data, faults)
     elif not data.is_dir():
         faults.add(Place(str(data)), "there is no such folder", "run this in a site, or start one with init")
     for entry in _entries(data):
@@ -100,9 +97,7 @@ def check_tree(root: Path) -> None:
             check_contents(path, faults)
         else:  # the site's own data, as far as Hugo can read it
             for file in _walk(path):
-                hugos = (
-                    file.suffix in (".toml", ".yaml", ".yml", ".json", ".xml") and file.name != SETTINGS_FILE
-                )
+                hugos = file.suffix in _HUGO_DATA and file.name != SETTINGS_FILE
                 if not (hugos or _is_litter(file.name) or _ABOUT_THE_DATA.fullmatch(file.name)):
                     remedy = "move it to data/advisories or data/hardware, or remove it"
                     faults.add(Place(str(file)), _UNUSED, remedy)
@@ -167,10 +162,6 @@ def _walk(path: Path) -> Iterator[Path]:
             yield path
 
 
-def _refuse_link(path: Path, faults: Faults) -> None:
-    faults.add(Place(str(path)), "this is a symbolic link", "put the file or folder itself here")
-
-
 def check_contents(path: Path, faults: Faults) -> None:
     check_links(path, faults)
     check_secrets(path, faults)
@@ -180,7 +171,7 @@ def check_links(path: Path, faults: Faults) -> bool:
     """Add a fault for each link at or under a path. Returns whether there is none."""
     links = [file for file in _walk(path) if file.is_symlink()]
     for link in links:
-        _refuse_link(link, faults)
+        faults.add(Place(str(link)), "this is a symbolic link", "put the file or folder itself here")
     return not links
 
 

@@ -27,6 +27,9 @@ from perfadvisory.store.schema import AdvisoryFile
 from perfadvisory.store.seals import Inputs, Seal, read_seal
 from perfadvisory.store.toml import plain_toml, read_toml
 
+# The remedy for an edit to a frozen revision.
+UNDO = "undo this; a correction goes into a new revision, and perfadvisory redact removes a leak"
+
 
 @dataclass(frozen=True)
 class Stored:
@@ -80,9 +83,7 @@ class Stored:
         """What a frozen copy holds. The hardware is that which the advisory names, or else the seal."""
         names: Iterable[str] = self.seal["inputs"]["files"] if self.seal else ()
         if advisory:
-            named = [each.hardware for each in advisory.scenarios] + [
-                each.hardware for each in advisory.variants
-            ]
+            named = (each.hardware for part in (advisory.scenarios, advisory.variants) for each in part)
             names = {machine_file(hardware.id) for hardware in named if hardware}
         if not self.home.is_dir():
             return {self.home.name: self.home.read_bytes()}
@@ -173,11 +174,8 @@ def stored_revisions(path: Path, hardware: Mapping[str, Hardware], faults: Fault
         found[number] = Stored(path, number, frozen, hardware)
     for number in (number for number in range(1, current or 1) if number not in found):
         missing = f"there are {current} [[revisions]] entries, and no folder revisions/{number}"
-        faults.add(
-            Place(str(path / SETTINGS_FILE)),
-            missing,
-            "restore the folder, or remove the entry and use revise",
-        )
+        remedy = "restore the folder, or remove the entry and use revise"
+        faults.add(Place(str(path / SETTINGS_FILE)), missing, remedy)
     last = current or 1 + max((each.number for each in found.values() if each.frozen), default=0)
     found[last] = Stored(path, last, False, hardware)
     revisions = []
@@ -190,10 +188,8 @@ def stored_revisions(path: Path, hardware: Mapping[str, Hardware], faults: Fault
 def with_seal(stored: Stored) -> Stored:
     path = stored.archive / SEAL_FILE
     seal = read_seal(path)
-    if seal and [seal["edition"]["document"][key] for key in ("id", "revision")] != [
-        stored.id,
-        stored.number,
-    ]:
+    document = seal["edition"]["document"] if seal else None
+    if document and (document["id"], document["revision"]) != (stored.id, stored.number):
         remedy = "delete it if you copied the folder; otherwise restore the folder's name"
         raise refusal(Place(str(path)), "this is the seal of another advisory or revision", remedy)
     return replace(stored, seal=seal)

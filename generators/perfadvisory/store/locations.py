@@ -1,4 +1,4 @@
-"""Where everything is under data/. Folders end in a slash, and so serve as prefixes of Git's paths too."""
+"""Where everything is in a site. Folders end in a slash, and so serve as prefixes of Git's paths too."""
 
 from pathlib import Path
 
@@ -8,6 +8,7 @@ ADVISORIES = f"{DATA}advisories/"
 MACHINES = "hardware/"
 HARDWARE = f"{DATA}{MACHINES}"
 FORMAT_FILE = ".format"  # in data/ of a site that holds nothing of release 0.1
+PIN = ".github/perfadvisory.txt"  # says where a site's workflows install this tool from
 
 # In an advisory's folder.
 REVISIONS = "revisions/"

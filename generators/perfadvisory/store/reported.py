@@ -1,10 +1,11 @@
 """The [[reported]] entries of advisory.toml."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from perfadvisory import limits
 from perfadvisory.faults import Faults, Place
-from perfadvisory.messages import choose, listed, quote, refusal
+from perfadvisory.messages import listed, quote, refusal
 from perfadvisory.metrics.recognition import (
     MetricError,
     describe_reported,
@@ -16,7 +17,8 @@ from perfadvisory.metrics.units import parse_unit
 from perfadvisory.model import Metric, Reported
 from perfadvisory.store.phrases import parse_change
 from perfadvisory.store.schema import ReportedKeys
-from perfadvisory.tables.declared import Declared, spelled
+from perfadvisory.store.selections import pick
+from perfadvisory.tables.declared import Declared
 from perfadvisory.tables.joining import Results
 from perfadvisory.tables.samples import ask_about
 from perfadvisory.tables.series import too_many
@@ -37,24 +39,20 @@ def read_reported(
     variants = [variant.id for variant in results.variants]
     if len(variants) < 2:
         found = "a reported change needs a baseline and another variant"
-        faults.add(
-            declared.at("reported"), found, 'name them under [variants], such as before = "…" and after = "…"'
-        )
+        remedy = 'name them under [variants], such as before = "…" and after = "…"'
+        faults.add(declared.at("reported"), found, remedy)
         return []
     measured = {(sample.scenario, sample.metric.name): sample.metric for sample in results.samples}
     before = len(faults)
     read: dict[tuple[str, str, str], Reported] = {}
     for index, entry in enumerate(entries):
+        at = partial(declared.at, "reported", index)
         with faults.gather():
-            scenario = _pick(
-                "scenario", entry.scenario, scenarios, declared.at("reported", index, "scenario")
-            )
-            variant = _pick("variant", entry.variant, variants[1:], declared.at("reported", index, "variant"))
+            scenario = _pick("scenario", entry.scenario, scenarios, at("scenario"))
+            variant = _pick("variant", entry.variant, variants[1:], at("variant"))
             name, unit = split_name(entry.metric, unit_known=True)
-            metric = measured.get((scenario, name)) or _metric(name, unit, declared, index)
-            one = parse_change(
-                entry.change, scenario, variant, metric, declared.at("reported", index, "change")
-            )
+            metric = measured.get((scenario, name)) or _metric(name, unit, declared, at("metric"))
+            one = parse_change(entry.change, scenario, variant, metric, at("change"))
             if (first := read.setdefault((scenario, variant, name), one)) is not one:
                 found = f"{quote(name)} is already reported on line {first.place.line}"
                 faults.add(one.place, found, "keep one statement, or give a range")
@@ -65,11 +63,7 @@ def read_reported(
     position = {name: index for index, name in enumerate(scenarios)}
     return sorted(
         read.values(),
-        key=lambda one: (
-            position[one.scenario],
-            variants.index(one.variant),
-            display_order(one.metric),
-        ),
+        key=lambda one: (position[one.scenario], variants.index(one.variant), display_order(one.metric)),
     )
 
 
@@ -78,15 +72,13 @@ def _pick(role: str, given: str | None, names: Sequence[str], place: Place) -> s
         if len(names) > 1:
             raise refusal(place, f"the statement names no {role}", f"add {role} = one of {listed(names)}")
         return names[0]
-    if name := spelled(given, names):
-        return name
     what = "a variant other than the baseline" if role == "variant" else "a declared or measured scenario"
-    raise refusal(place, f"{quote(given)} is not {what}", choose(given, names))
+    return pick(given, names, what, place)
 
 
-def _metric(name: str, unit: str, declared: Declared, index: int) -> Metric:
+def _metric(name: str, unit: str, declared: Declared, place: Place) -> Metric:
     try:
         known = parse_unit(unit or declared.units.get(name, "")) or implied_unit(name)
         return describe_reported(name, known, declared.better.get(name))
     except MetricError as error:
-        raise refusal(declared.at("reported", index, "metric"), *ask_about(name, error, declared)) from None
+        raise refusal(place, *ask_about(name, error, declared)) from None

@@ -4,13 +4,20 @@ from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from itertools import chain
 
-from perfadvisory.faults import Faults
-from perfadvisory.messages import choose, quote
+from perfadvisory.faults import Faults, Place
+from perfadvisory.messages import choose, quote, refusal
 from perfadvisory.metrics.recognition import metric_name
 from perfadvisory.model import Advisory, Headline, Scenario
 from perfadvisory.store.schema import AdvisoryFile
 from perfadvisory.store.toml import SourceText
 from perfadvisory.tables.declared import spelled
+
+
+def pick(given: str, names: Sequence[str], what: str, place: Place) -> str:
+    """The one of `names` that is meant. `what` says what they are."""
+    if name := spelled(given, names):
+        return name
+    raise refusal(place, f"{quote(given)} is not {what}", choose(given, names))
 
 
 def read_groups(
@@ -40,24 +47,19 @@ def read_headline(
     if not keys.headline:
         return None
 
-    def pick(role: str, given: str | None, names: list[str], what: str) -> str | None:
-        name = given and spelled(given, names)
-        if given and not name:
-            faults.add(document.at("headline", role), f"{quote(given)} is not {what}", choose(given, names))
-        return name
+    def given(role: str, name: str | None, names: list[str], what: str) -> str | None:
+        with faults.gather():
+            return name and pick(name, names, what, document.at("headline", role))
+        return None
 
     own = keys.headline
     places = [*(scenario.id for scenario in advisory.scenarios), *keys.groups]
     variants = [v.id for v in advisory.variants if advisory.study == "hardware" or v is not advisory.baseline]
+    judged = sorted(metrics - advisory.context)
     headline = Headline(
-        pick("scenario", own.scenario, places, "a scenario or a group"),
-        pick(
-            "metric",
-            own.metric and metric_name(own.metric),
-            sorted(metrics - advisory.context),
-            "a judged metric",
-        ),
-        pick("variant", own.variant, variants, "a variant other than the baseline"),
+        given("scenario", own.scenario, places, "a scenario or a group"),
+        given("metric", own.metric and metric_name(own.metric), judged, "a judged metric"),
+        given("variant", own.variant, variants, "a variant other than the baseline"),
     )
     return headline if any(headline) else None
 
