@@ -18,7 +18,6 @@ class Member(Protocol):
     def settings(self) -> Settings: ...
 
 
-_Member = TypeVar("_Member", bound=Member)
 _Fact = TypeVar("_Fact")
 
 
@@ -34,7 +33,7 @@ def conditions(scenario: Scenario) -> tuple[str, str]:
     return scenario.hardware.id if scenario.hardware else "", scenario.load or ""
 
 
-def groups(advisory: Advisory, suite: Sequence[_Member]) -> Iterator[Group]:
+def groups(advisory: Advisory, suite: Sequence[Member]) -> Iterator[Group]:
     """The whole suite, then each named group and each value of a setting that is a part of it."""
     parts: dict[tuple[str, str, str | None], list[int]] = {}
     for name, scenarios in advisory.groups:

@@ -1,12 +1,15 @@
 """Options that name something in the data."""
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import typer
 
 if TYPE_CHECKING:
     from perfadvisory.model import Advisory, Variant
+
+
+Form = Literal["text", "csv", "json"]
 
 
 def unknown(kind: str, name: str, known: Collection[str]) -> typer.BadParameter:

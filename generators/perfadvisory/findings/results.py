@@ -1,7 +1,6 @@
 """Results: what changed, by how much, and how sure that is."""
 
-from dataclasses import dataclass
-from typing import ClassVar, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from perfadvisory.model import Failure, Mark, Metric, Reported, Sample, Scenario, Settings, Variant, Where
 
@@ -10,8 +9,6 @@ Verdict = Literal["regression", "improvement", "unchanged", "suspected", "inconc
 Severity = Literal["high", "moderate", "low", "undetermined", "none"]
 # A 95% interval. An upper end of None is unbounded.
 Interval = tuple[float, float | None]
-
-
 Direction = Literal["worse", "better"]
 # What else accounts for a change: the last digit, runs that drift, or the chance of a small count.
 Explanation = Literal["rounding", "drift", "chance"]
@@ -90,6 +87,8 @@ class Statement(NamedTuple):
     change_pct: float | None  # the stated change at its worse end; None if "not significant"
     direction: Direction | None
     contradicted_by: tuple[Comparison, ...] = ()
+    evidence: Evidence = "reported"
+    verdict: Verdict = "untested"
 
     @property
     def metric(self) -> Metric:
@@ -98,14 +97,6 @@ class Statement(NamedTuple):
     @property
     def key(self) -> Key:
         return Key(Where(self.scenario.id), self.variant.id, self.against.id, self.metric.name)
-
-    @property
-    def evidence(self) -> Evidence:
-        return "reported"
-
-    @property
-    def verdict(self) -> Verdict:
-        return "untested"
 
     @property
     def worse(self) -> bool:
@@ -151,18 +142,16 @@ class Overall(NamedTuple):
         return self.direction == "better" and self.verdict in ("improvement", "suspected")
 
 
-@dataclass(frozen=True, slots=True)
-class Breakage:
+class Breakage(NamedTuple):
     """A test that failed or timed out on one side only: worse if it newly fails, better if it now runs."""
 
     scenario: Scenario
     variant: Variant
     against: Variant
     failure: Failure
-
-    evidence: ClassVar[Evidence] = "single"
-    verdict: ClassVar[Verdict] = "untested"
-    change_pct: ClassVar[None] = None
+    evidence: Evidence = "single"
+    verdict: Verdict = "untested"
+    change_pct: None = None
 
     @property
     def metric(self) -> Metric:

@@ -11,10 +11,10 @@ LAW = (
 )
 
 
-def place(findings: Findings, curve: Curve | Capacity) -> str:
-    advisory = findings.advisory
-    variant = curve.variant.label if len(advisory.variants) > 1 else ""
-    return names.joined(names.where(advisory, curve.scenario, None, curve.settings), variant)
+def place(findings: Findings, at: Curve | Capacity | NodeLimit) -> str:
+    advisory, settings = findings.advisory, () if isinstance(at, NodeLimit) else at.settings
+    variant = at.variant.label if len(advisory.variants) > 1 else ""
+    return names.joined(names.where(advisory, at.scenario, None, settings), variant)
 
 
 def best(findings: Findings, curve: Curve) -> str:
@@ -50,20 +50,14 @@ def fit(curve: Curve) -> str:
     if curve.no_fit == "poor fit":
         quality = f"R² {numbers.r_squared(curve.r_squared or 0)}"
         return f"The scalability law fits too poorly to name a peak ({quality}, under {LEAST_R_SQUARED})."
-    return (
-        f"No curve is fitted, as that needs {LEAST_POINTS} exact points."
-        if curve.no_fit == "too few points"
-        else ""
-    )
+    if curve.no_fit == "too few points":
+        return f"No curve is fitted, as that needs {LEAST_POINTS} exact points."
+    return ""
 
 
 def node_limit(findings: Findings, limit: NodeLimit) -> str:
-    sizes = [
-        f"{numbers.count(p.load, 'node')} gave {numbers.quantity(p.sample)}"
-        for p in (limit.fewer, limit.more)
-    ]
-    variant = limit.variant.label if len(findings.advisory.variants) > 1 else ""
-    at = names.joined(names.where(findings.advisory, limit.scenario, None), variant)
+    at, points = place(findings, limit), (limit.fewer, limit.more)
+    sizes = [f"{numbers.count(each.load, 'node')} gave {numbers.quantity(each.sample)}" for each in points]
     return (
         f"Adding nodes was measured not to help{names.aside(at)}: {sizes[0]}, and {sizes[1]}. "
         f"Do not rely on a count above {numbers.count(limit.fewer.load, 'node')}."
