@@ -14,6 +14,7 @@ import time
 import urllib.request
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from http.client import IncompleteRead
 from pathlib import Path
 
@@ -68,31 +69,20 @@ def row(case: str, ours: float, theirs: float | None = None, note: str = "") -> 
 
 
 class Corpus:
-    def __init__(self, folder: Path, count: int) -> None:
-        self.site, self.out = folder / f"site-{count}", folder / f"script-{count}"
-        if not self.site.exists():
-            write_corpus(count, self.site, "1")
-            shapes.configure(self.site)
+    """A new site in a new folder. None is deleted meanwhile: ext4 is slow to reuse what it has just freed."""
 
-    def clear(self) -> None:
-        for name in ("public", ".perfadvisory", "content"):
-            shutil.rmtree(self.site / name, ignore_errors=True)
+    def __init__(self, folder: Path, count: int) -> None:
+        own = Path(tempfile.mkdtemp(dir=folder))
+        self.site, self.out = own / "site", own / "script"
+        write_corpus(count, self.site, "1")
+        shapes.configure(self.site)
         os.sync()
 
     def build(self, *options: str) -> float:
         return timed(TOOL, "build", *options, cwd=self.site)
 
-    def cold(self, *options: str) -> float:
-        self.clear()
-        return self.build(*options)
-
     def script(self, *options: str) -> float:
         return timed(sys.executable, HERE / "plotly_site.py", self.site, self.out, *options)
-
-    def script_cold(self, *options: str) -> float:
-        shutil.rmtree(self.out, ignore_errors=True)
-        os.sync()
-        return self.script(*options)
 
     def edit(self) -> None:
         """Give one advisory new figures."""
@@ -106,14 +96,17 @@ class Corpus:
 
 
 def cold(folder: Path) -> None:
-    corpus = Corpus(folder, 100)
-    bare, script, full = medians(5, lambda: corpus.cold("--no-png"), corpus.script_cold, corpus.cold)
+    new = partial(Corpus, folder, 100)
+    bare, script, full = medians(
+        5, lambda: new().build("--no-png"), lambda: new().script(), lambda: new().build()
+    )
+    (corpus := new()).build()
     size = sum(
         path.stat().st_size for path in (corpus.site / "public/advisories").rglob("*") if path.is_file()
     )
     charts = len(list((corpus.site / "public/advisories").glob("*/charts/*-wide.svg")))
     row("Cold build of 100", full, script, f"{charts} charts; {size / 100e3:.0f} kB for each advisory")
-    row("The same, against the script with `--images`", full, corpus.script_cold("--images"))
+    row("The same, against the script with `--images`", full, new().script("--images"))
     row("Cold build of 100 with `--no-png`", bare, script)
 
 
@@ -135,13 +128,15 @@ def serve(folder: Path) -> None:
         ) as server:
             try:
                 url = next(word for word in server.stderr.readline().split() if word.startswith("http"))
-                (ours,) = medians(7, lambda corpus=corpus, url=url: until_changed(corpus, url))
+                # Hugo's server looks for changes twice a second, so the edits are spread over its cycle.
+                times = [until_changed(corpus, url, tenth / 20) for tenth in range(10)]
             finally:
                 server.terminate()
-        row(f"`serve`, from saving a CSV to the new page, at {count:,}", ours, script)
+        case = f"`serve`, from saving a CSV to the new page, at {count:,}"
+        row(case, statistics.median(times), script, f"at worst {max(times):.2f} s")
 
 
-def until_changed(corpus: Corpus, url: str) -> float:
+def until_changed(corpus: Corpus, url: str, phase: float) -> float:
     def page() -> bytes:
         """A whole one: Hugo's server also answers while it writes the file."""
         while True:
@@ -150,7 +145,7 @@ def until_changed(corpus: Corpus, url: str) -> float:
                 if end:
                     return text
 
-    time.sleep(1)
+    time.sleep(1.5 + (phase - time.monotonic()) % 0.5)
     before = page()
     corpus.edit()
     start = time.perf_counter()
@@ -164,18 +159,16 @@ def until_changed(corpus: Corpus, url: str) -> float:
 def scale(folder: Path) -> None:
     for count in (100, 1000, 5000):
         corpus = Corpus(folder, count)
-        corpus.clear()
         seconds, peak = memory(TOOL, "build", cwd=corpus.site)
         row(
             f"Cold build of {count:,}",
             seconds,
             note=f"{1000 * seconds / count:.0f} ms for each; {peak:.0f} MB",
         )
-        corpus.clear()
 
 
 def commands(folder: Path) -> None:
-    corpus = Corpus(folder / "commands", 100)
+    corpus = Corpus(folder, 100)
     git = ("git", "-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.org")
     for arguments in (("init",), ("add", "."), ("commit", "-m", "Publish")):
         timed(*git, *arguments, cwd=corpus.site)

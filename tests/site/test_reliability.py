@@ -276,6 +276,8 @@ def test_serve_previews_drafts_shows_a_fault_and_recovers(site, browser):
             write(site, {"data/advisories/new/results.csv": results(70)})
             page.get_by_text("This is a draft.").wait_for()
             assert shows("", "Advisory new")
+            write(site, {"data/hardware/box.toml": 'name = "Crate"'})
+            assert shows("advisories/b/", "Crate")
             write(site, {"config.toml": CONFIG.format("Renamed")})
             assert shows("advisories/new/", "Renamed, “Advisory new”")
             shutil.copytree(site / "data", site / "next")

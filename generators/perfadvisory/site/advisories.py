@@ -3,7 +3,7 @@
 import os
 import sys
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -56,6 +56,7 @@ def write_advisories(
     written: Written,
     faults: Faults,
     progress: Progress,
+    only: Container[str] | None,
 ) -> list["Summary"]:
     """Returns the summary of each one that has a page."""
     named = {name: repr(each) for name, each in hardware.items()}
@@ -64,7 +65,10 @@ def write_advisories(
     def fingerprint(name: str) -> str:
         return written.fingerprint(fingerprints.advisory(paths[name], named))
 
-    before = {name: fingerprint(name) for name in paths}
+    def known(name: str) -> str | None:
+        return written.last(f"advisories/{name}") if only and paths[name].name not in only else None
+
+    before = {name: known(name) or fingerprint(name) for name in paths}
     records = {name: written.keep(f"advisories/{name}", before[name]) for name in paths}
     stale = [name for name, record in records.items() if not record]
     made = _each(_Writer(settings, hardware), [paths[name] for name in stale])

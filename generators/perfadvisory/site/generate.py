@@ -1,6 +1,6 @@
 """From data/ to what Hugo reads: pages in content/, and the module in .perfadvisory/."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -21,17 +21,25 @@ if TYPE_CHECKING:
 
 
 def generate(
-    settings: Settings, written: Written | None = None, progress: Progress = quiet
+    settings: Settings,
+    written: Written | None = None,
+    progress: Progress = quiet,
+    only: Container[str] | None = None,
 ) -> list["Summary"]:
-    """Write all that plain Hugo needs. Raises InputError with every fault in data/."""
+    """Write all that plain Hugo needs. Raises InputError with every fault in data/.
+
+    `only` names all in data/advisories that has changed since the last pass of `written`.
+    """
     written = written or Written(settings.root)
     with written.during_pass(settings):
-        summaries = write_pages(settings, written, progress)
+        summaries = write_pages(settings, written, progress, only)
         write_files(settings, written, summaries)
     return summaries
 
 
-def write_pages(settings: Settings, written: Written, progress: Progress) -> list["Summary"]:
+def write_pages(
+    settings: Settings, written: Written, progress: Progress, only: Container[str] | None = None
+) -> list["Summary"]:
     """The first half: all that Hugo needs to render, with the advisories' own files."""
     faults, site = Faults(), settings.site
     for folder in ("pages/content", "files", "drafts"):  # Hugo's server watches only what it finds
@@ -41,7 +49,7 @@ def write_pages(settings: Settings, written: Written, progress: Progress) -> lis
 
     check_static(settings, faults)
     paths, hardware = survey(settings.root, faults)
-    summaries = write_advisories(settings, paths, hardware, written, faults, progress)
+    summaries = write_advisories(settings, paths, hardware, written, faults, progress, only)
     check_names(((paths[s["id"]], s["database"], s["versions"], s["topics"]) for s in summaries), faults)
     linkings = {summary["id"]: summary["linking"] for summary in summaries}
     if not predates_references(settings.root):

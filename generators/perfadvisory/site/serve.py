@@ -21,8 +21,8 @@ from perfadvisory.site.fingerprints import contents
 from perfadvisory.site.generate import generate
 from perfadvisory.site.output import Progress
 from perfadvisory.site.settings import Settings, config_file, read_settings
-from perfadvisory.site.written import Written
-from perfadvisory.store.locations import DATA
+from perfadvisory.site.written import Written, write
+from perfadvisory.store.locations import ADVISORIES, DATA
 
 _SERVED = f"{files.WORK}/served"
 _FAULT = "The advisories did not build."
@@ -39,12 +39,13 @@ def serve(root: Path, port: int, progress: Progress, say: Callable[[str], None])
     with socket.create_server(("127.0.0.1", port)) as probe:
         port = probe.getsockname()[1]
     try:
-        for reconfigured in _edits(root, running):
-            faults = ""
+        faults = ""
+        for edited in _edits(root, running):
+            only, faults = None if faults else _advisories(root, edited), ""
             try:
-                if reconfigured and server:
+                if not edited and server:
                     settings = read_settings(root, drafts=True)
-                generate(settings, written, progress)
+                generate(settings, written, progress, only)
             except (InputError, OSError) as error:
                 say(faults := str(error))
             if server and not server.suits(settings):
@@ -84,9 +85,8 @@ class _Server:
         placed: dict[str, str] = {}
         for folder in self.settings.published:
             placed |= (stamps := written.stamps(folder))
-            for path, _ in stamps.items() - self.placed.items():
-                (root / _SERVED / path).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(root / folder / path, root / _SERVED / path)
+            for path in (path for path, found in stamps.items() if self.placed.get(path) != found):
+                write(root, {f"{_SERVED}/{path}": (root / folder / path).read_bytes()})
         for path in self.placed.keys() - placed.keys():
             (root / _SERVED / path).unlink(missing_ok=True)
         self.placed = placed
@@ -146,8 +146,16 @@ def _show(settings: Settings, faults: str) -> None:
         adapter.write_bytes(text)
 
 
-def _edits(site: Path, running: Callable[[], bool]) -> Iterator[bool]:
-    """Yields as soon as it is watching, and after each edit: whether more than data/ may have changed."""
+def _advisories(root: Path, edited: list[Path]) -> set[str] | None:
+    """The folders and lone files in data/advisories that were edited. None if anything else may have been."""
+    folder = root.resolve() / ADVISORIES
+    if edited and all(folder in path.parents for path in edited):
+        return {path.relative_to(folder).parts[0] for path in edited}
+    return None
+
+
+def _edits(site: Path, running: Callable[[], bool]) -> Iterator[list[Path]]:
+    """Yields the edited paths in data/. It yields none at first, and when anything may have changed."""
     root = site.resolve()
 
     def outline() -> object:
@@ -164,5 +172,5 @@ def _edits(site: Path, running: Callable[[], bool]) -> Iterator[bool]:
                 if outline() != watched or not (fresh or running()):
                     break
                 if fresh or batch:
-                    yield fresh
+                    yield [] if fresh else [Path(path) for _, path in batch]
                 fresh = False

@@ -70,7 +70,7 @@ class Written:
         self._records: dict[str, Record] = {}
         self._used: dict[str, Record] = {}
         self._stored: dict[str, Record] = {}
-        self._known: set[str] = set()
+        self._loose: set[str] = set()  # generated files that may belong to no record
         self._saved: object = None
         self._shared = self._content = ""
 
@@ -108,10 +108,14 @@ class Written:
             checksum, _, content = self._file.read_bytes().partition(b"\n")
             saved = orjson.loads(content) if checksum.decode("latin-1") == digest(program(), content) else {}
             self._records = {n: each for n, each in saved.items() if each["stamps"].items() <= found.items()}
-        self._known = set(found)
+        self._loose = set(found).difference(*(each["stamps"] for each in self._records.values()))
 
     def fingerprint(self, *parts: bytes | str) -> str:
         return digest(self._shared, *parts)
+
+    def last(self, name: str) -> str | None:
+        """The part's fingerprint in the last pass, unless another process has made one since."""
+        return self._records[name]["fingerprint"] if self._saved and name in self._records else None
 
     def keep(self, name: str, fingerprint: str) -> Record | None:
         """The part's record, if it need not be made again."""
@@ -119,8 +123,10 @@ class Written:
         return self.add(name, record) if record and record["fingerprint"] == fingerprint else None
 
     def add(self, name: str, record: Record) -> Record:
+        if (old := self._records.get(name)) is not record:
+            self._loose.update(old["stamps"] if old else ())
+            self._loose.difference_update(record["stamps"])
         self._records[name] = self._used[name] = record
-        self._known.update(record["stamps"])
         return record
 
     def make(self, name: str, depends: object, contents: Callable[[], Mapping[str, bytes]]) -> None:
@@ -135,21 +141,26 @@ class Written:
 
     def sweep(self, *folders: str) -> None:
         """Delete whatever was generated under these folders, and is no part of this pass."""
-        for path in sorted(self._known.difference(*(each["stamps"] for each in self._used.values()))):
-            if path.startswith(folders):
-                self._known.remove(path)
-                (self.root / path).unlink(missing_ok=True)
-                with suppress(OSError):
-                    # Hugo's server watches only the folders that it found at its start.
-                    for parent in Path(path).parents[: -4 if path.startswith(files.WORK) else -2]:
-                        (self.root / parent).rmdir()
-        whole = self._known.issuperset
-        self._records = {name: each for name, each in self._records.items() if whole(each["stamps"])}
+        unused = {name: each["stamps"] for name, each in self._records.items() if name not in self._used}
+        left = self._loose.union(*unused.values())
+        swept = {path for path in left if path.startswith(folders)}
+        if not swept:
+            return
+        for name, paths in unused.items():
+            if not swept.isdisjoint(paths):
+                self._loose.update(self._records.pop(name)["stamps"])
+        self._loose -= swept
+        for path in sorted(swept.difference(*(each["stamps"] for each in self._used.values()))):
+            (self.root / path).unlink(missing_ok=True)
+            with suppress(OSError):
+                # Hugo's server watches only the folders that it found at its start.
+                for parent in Path(path).parents[: -4 if path.startswith(files.WORK) else -2]:
+                    (self.root / parent).rmdir()
 
     def check_room(self, faults: Faults) -> None:
         """Add a fault for each written page that has a generated one's address."""
-        ours, prefix = self._known, f"{self._content}/"
-        for path, entry in walk(self.root / self._content, prefix):
+        ours = self.stamps(f"{self._content}/")
+        for path, entry in walk(self.root / self._content):
             address = path.removesuffix(".md").removesuffix("/index")
             if path.endswith(".md") and f"{address}/_index.md" in ours:
                 _refuse(entry.path, faults)
