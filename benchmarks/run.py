@@ -207,8 +207,14 @@ def large(folder: Path) -> None:
         row(f"`{command[0]}` of {case}", seconds, note=f"{peak:.0f} MB")
 
 
+def features(folder: Path) -> None:
+    for script in ("api.py", "browser.py"):
+        print(flush=True)
+        subprocess.run([sys.executable, HERE / script], check=True)
+
+
 def main() -> None:
-    cases = {case.__name__: case for case in (cold, edit, serve, scale, commands, large)}
+    cases = {case.__name__: case for case in (cold, edit, serve, scale, commands, large, features)}
     if unknown := set(sys.argv[1:]) - cases.keys():
         sys.exit(f"no case {', '.join(unknown)}; choose from {', '.join(cases)}")
     print("| Case | perfadvisory | The script | Speed-up | Note |\n| --- | --: | --: | --: | --- |")

@@ -7,6 +7,15 @@ from pathlib import Path
 from corpus import METRICS
 
 SETTINGS = 'title = "A large advisory"\ndatabase = "Database"\nload = "fixed"\nbaseline = "v0"\n'
+PUBLISHED = '\n[[revisions]]\ndate = 2026-01-01\nnote = "New runs."\n'
+BANNER = """sysbench 1.0.20 (using LuaJIT)
+
+Running the test with following options:
+Number of threads: 8
+
+Threads started!
+
+"""
 SUMMARY = """SQL statistics:
     queries performed:
         read:                            1400000
@@ -54,8 +63,7 @@ def _results(path: Path, scenarios: int, variants: int, runs: int, seed: int = 0
 
 def _advisory(folder: Path, scenarios: int, variants: int, revisions: int = 1) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    history = '\n[[revisions]]\ndate = 2026-01-01\nnote = "New runs."\n' * revisions
-    (folder / "advisory.toml").write_text(SETTINGS + history)
+    (folder / "advisory.toml").write_text(SETTINGS + PUBLISHED * revisions)
     _results(folder / "results.csv", scenarios, variants, 10, revisions)
 
 
@@ -75,7 +83,7 @@ def revisions(folder: Path) -> None:
 def _grid(folder: Path, settings: str, header: str, lines: Iterable[str]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "advisory.toml").write_text(
-        f'title = "A study"\ndatabase = "Database"\nload = "max"\n{settings}'
+        f'title = "A study"\ndatabase = "Database"\nload = "max"\n{settings}\n{PUBLISHED}'
     )
     with (folder / "results.csv").open("w") as file:
         file.write(f"{header}\n")
@@ -101,16 +109,20 @@ def long(folder: Path) -> None:
     _speeds(folder, 20_000, ["before", "after"], 3, "")
 
 
-def releases(folder: Path) -> None:
-    _speeds(folder, 50, [f"{n // 20 + 1}.{n % 20}" for n in range(200)], 1, "")
+def suite(folder: Path, tests: int, settings: str = "") -> None:
+    _speeds(folder, tests, ["before", "after"], 5, settings)
 
 
-def machines(folder: Path) -> None:
+def releases(folder: Path, count: int = 200) -> None:
+    _speeds(folder, 50, [f"{n // 20 + 1}.{n % 20}" for n in range(count)], 1, "")
+
+
+def machines(folder: Path, count: int = 200) -> None:
     rng = random.Random(1)
     lines = (
         f"m{n},{price:.3f},{threads},{run},"
         f"{price * worth * threads / (threads + 30) * rng.gauss(1, 0.02):.0f}"
-        for n in range(200)
+        for n in range(count)
         for price, worth in [(rng.uniform(0.1, 5), rng.uniform(1e5, 3e5))]
         for threads in (1, 2, 4, 8, 16, 32, 64, 128)
         for run in (1, 2, 3)
@@ -120,13 +132,13 @@ def machines(folder: Path) -> None:
     )
 
 
-def timelines(folder: Path) -> None:
+def timelines(folder: Path, seconds: int = 86_400, runs: int = 10) -> None:
     rng = random.Random(2)
     lines = (
         f"{variant},{run},{second},{0 if stalled else rng.gauss(5000, 200):.1f},{rng.gauss(20, 2):.2f}"
         for variant in ("before", "after")
-        for run in range(1, 11)
-        for second in range(1, 86_401)
+        for run in range(1, runs + 1)
+        for second in range(1, seconds + 1)
         for stalled in [variant == "after" and second % 600 < 40]
     )
     _grid(folder, "", "variant,run,second,throughput (tx/s),latency p95 (ms)", lines)
@@ -146,9 +158,14 @@ def rows(path: Path) -> None:
 def log(path: Path) -> None:
     line = "[ 1s ] thds: 8 tps: 1000.00 qps: 16000.00 (r/w/o: 14000.00/0.00/2000.00) "
     line += "lat (ms,95%): 9.00 err/s: 0.00\n"
-    banner = "sysbench 1.0.20 (using LuaJIT)\n\n"
-    banner += "Running the test with following options:\nNumber of threads: 8\n"
-    path.write_text(f"{banner}\nThreads started!\n\n{line * (10**8 // len(line))}{SUMMARY}")
+    path.write_text(BANNER + line * (10**8 // len(line)) + SUMMARY)
+
+
+def runs(path: Path) -> None:
+    one = BANNER + SUMMARY
+    path.write_text(
+        "".join(one.replace("30.00", f"{30 + n / 1e4:.4f}") for n in range(10**8 // (len(one) + 2)))
+    )
 
 
 def fleet(path: Path, count: int) -> None:
@@ -171,7 +188,16 @@ ADVISORIES = {
     "20 runs of 86,400 seconds, with two metrics": timelines,
     "20,000 placeholders": placeholders,
 }
+# Each kind of study, at a multiple of its usual size.
+USUAL = {
+    "suite": lambda folder, times: suite(folder, 50 * times),
+    "pairs": lambda folder, times: suite(folder, 50 * times, "paired = true"),
+    "releases": lambda folder, times: releases(folder, 20 * times),
+    "machines": lambda folder, times: machines(folder, 20 * times),
+    "timelines": lambda folder, times: timelines(folder, 3_600 * times, 3),
+}
 FILES = {
     "a million rows": (rows, ("report", "--baseline", "v0")),
     "a 100 MB log": (log, ("import", "--variant", "before")),
+    "a 100 MB log of short runs": (runs, ("import", "--variant", "before")),
 }
