@@ -67,22 +67,18 @@ def unreadable(place: Place) -> Exception:
     return refusal(place, f"the text {_OTHER_CODE_PAGE[0]}", _OTHER_CODE_PAGE[1])
 
 
-class LabelError(ValueError):
-    """Says what is wrong with a text, and holds what would work."""
-
-    def __init__(self, wrong: str, remedy: str = "write it as one short line") -> None:
-        super().__init__(wrong)
-        self.remedy = remedy
+class TextError(ValueError):
+    """Its two arguments say what is wrong with a label or a number, and what would work."""
 
 
 def label(text: str, limit: int = limits.LABEL_LENGTH) -> str:
-    """Text with plain single spaces and composed accents. Raises LabelError."""
+    """Text with plain single spaces and composed accents. Raises TextError."""
     if len(text) > limit:
-        raise LabelError(f"is longer than {limit:,} characters")
+        raise TextError(f"is longer than {limit:,} characters", "write it as one short line")
     if "\n" in text or CONTROL.search(text):
-        raise LabelError("has a line break or a control character")
+        raise TextError("has a line break or a control character", "write it as one short line")
     if UNREADABLE in text and asks():
-        raise LabelError(*_OTHER_CODE_PAGE)
+        raise TextError(*_OTHER_CODE_PAGE)
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
 
 

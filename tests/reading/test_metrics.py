@@ -2,7 +2,8 @@ import pytest
 
 from perfadvisory.metrics.recognition import MetricError, describe, implied_unit, split_name
 from perfadvisory.metrics.units import convert, parse_unit
-from perfadvisory.tables.notation import Notation, NumberError
+from perfadvisory.tables.notation import Notation
+from perfadvisory.text import TextError
 
 
 def metric(heading):
@@ -112,5 +113,5 @@ def test_conversion_is_exact(value, source, target, expected):
 def test_these_are_not_values(cell):
     notation = Notation([[cell]])
     assert notation.plain([cell]) is None
-    with pytest.raises(NumberError):
+    with pytest.raises(TextError):
         notation.read(cell)

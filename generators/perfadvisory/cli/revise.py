@@ -88,7 +88,7 @@ def _checked(note: str) -> str:
     try:
         note = label(" ".join(note.split()), PROSE_LENGTH)
     except ValueError as error:
-        raise typer.BadParameter(f"the note {error}", param_hint="--message") from None
+        raise typer.BadParameter(f"the note {error.args[0]}", param_hint="--message") from None
     # A note is permanent once it is published.
     if not note or any(secrets.find(note)):
         raise typer.BadParameter(

@@ -27,9 +27,8 @@ from perfadvisory.tables.layouts import describes_set_up, find_layout
 from perfadvisory.tables.long_csv import LongRows
 from perfadvisory.tables.points import setting_text
 from perfadvisory.tables.roles import NAMELESS, PAIR, SCENARIO_LABEL
-from perfadvisory.tables.samples import pool, share_units, unify
+from perfadvisory.tables.samples import pool, share_units, traces, unify
 from perfadvisory.tables.series import Series, SeriesReader
-from perfadvisory.tables.traces import traces
 from perfadvisory.tables.variants import find_baseline, versions_in
 from perfadvisory.text import UNREADABLE, key, unreadable
 
@@ -292,7 +291,7 @@ def _add(
             # These are called for their checks: repeated runs or seconds, and a file that was cut off.
             if whole := [one for one in parts if one.values and not one.seconds]:
                 pool(whole, (), metric, faults)
-            traces([one for one in parts if one.seconds], (), metric, faults)
+            traces(parts, (), metric, faults)
             for one in parts:
                 batch.blocks += _blocks(point, one, metric, (str(workload), run_id))
         ledger.record(point, [run for one in group for run in set(one.runs)], run_id, workload)

@@ -41,7 +41,7 @@ def clean_label(name: str, value: str) -> str:
     try:
         value = text.label(value.encode(errors="replace").decode())
     except ValueError as error:
-        raise ValueError(f"the label {name} {error}") from None
+        raise ValueError(f"the label {name} {error.args[0]}") from None
     if not value:
         raise ValueError(f"the label {name} is empty")
     return value.lstrip("0") or "0" if name == "run" and value.isdigit() else value

@@ -1,6 +1,5 @@
 """The tables and rows of a file that an import's options choose."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from perfadvisory.faults import Faults, Place
@@ -11,7 +10,6 @@ from perfadvisory.ordering import natural
 from perfadvisory.tables import clocks
 from perfadvisory.tables.columns import Layout
 from perfadvisory.tables.header import InputTable, read_tables
-from perfadvisory.tables.repeats import stack
 from perfadvisory.tables.roles import NAMELESS, SECOND
 from perfadvisory.text import key
 
@@ -39,14 +37,7 @@ def _stack_loads(table: InputTable, sweep: str) -> InputTable:
     loads = [index for index, heading in enumerate(table.header) if heading.isdecimal()]
     if len(loads) < 2 or key(sweep) in map(key, table.header):
         return table
-    header, columns, lines = stack(
-        table.header,
-        table.columns,
-        table.lines,
-        sweep,
-        {NAMELESS: {table.header[index]: index for index in loads}},
-    )
-    return replace(table, header=header, columns=columns, lines=lines)
+    return table.stacked(sweep, {NAMELESS: {table.header[index]: index for index in loads}})
 
 
 def _where(tables: list[InputTable], name: str, wanted: list[str], request: Request) -> list[InputTable]:

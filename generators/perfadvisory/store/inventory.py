@@ -9,7 +9,8 @@ from perfadvisory.faults import Faults, Place
 from perfadvisory.messages import ENOUGH, capped, quote, refusal
 from perfadvisory.model import Cluster
 from perfadvisory.tables.header import InputTable, read_tables
-from perfadvisory.tables.notation import Notation, NumberError
+from perfadvisory.tables.notation import Notation
+from perfadvisory.text import TextError
 
 
 class Range(NamedTuple):
@@ -91,8 +92,8 @@ def _read(table: InputTable, clusters: dict[str, Cluster], faults: Faults) -> No
             if not row.get(name) or (name == "vcpus" and figures.get("nodes", 1) > 1):
                 continue
             try:
-                figures[name], mark, unit = notation.read(row[name])
-            except NumberError as error:
+                figures[name], mark, unit, _ = notation.read(row[name])
+            except TextError as error:
                 faults.add(place, f"{name} {quote(row[name])} {error.args[0]}", rule.remedy)
                 continue
             odd = mark or (unit and (name, unit) != ("peak cpu", "%")) or (rule.whole and figures[name] % 1)

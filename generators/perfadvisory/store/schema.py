@@ -15,7 +15,7 @@ from perfadvisory import limits, versions
 from perfadvisory.metrics.units import SECOND, TIME, convert, parse_unit
 from perfadvisory.model import DEFAULT_TARGET, DEFAULT_THRESHOLD, Better, Load
 from perfadvisory.tables.roles import IGNORE, PAIR, SETTING
-from perfadvisory.text import LabelError, label
+from perfadvisory.text import label
 
 
 class WrittenFloat(float):
@@ -32,11 +32,7 @@ def _as_text(value: object) -> object:
 
 
 def _line(text: str, limit: int) -> str:
-    try:
-        text = label(text, limit)
-    except LabelError as error:
-        raise ValueError(str(error), error.remedy) from None
-    if not text:
+    if not (text := label(text, limit)):
         raise ValueError("is empty", "fill it in, or remove it")
     return text
 

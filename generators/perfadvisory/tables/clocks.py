@@ -5,7 +5,8 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from perfadvisory.tables.notation import Notation, NumberError, is_number
+from perfadvisory.tables.notation import Notation, is_number
+from perfadvisory.text import TextError
 
 DAY = 86_400
 _NAMES = re.compile(
@@ -36,12 +37,12 @@ def is_stamp(cell: str) -> bool:
 
 
 def read_time(cell: str, notation: Notation) -> float:
-    """A number as it stands, and a time of day or a timestamp in seconds. Raises NumberError."""
+    """A number as it stands, and a time of day or a timestamp in seconds. Raises TextError."""
     if _ISO.fullmatch(cell):
         try:
             moment = datetime.datetime.fromisoformat(cell)
         except ValueError:
-            raise NumberError("is not a time", _WRITE_A_TIME) from None
+            raise TextError("is not a time", _WRITE_A_TIME) from None
         return moment.timestamp() if moment.tzinfo else (moment - _1970).total_seconds()
     if match := _TIME_OF_DAY.fullmatch(cell):
         hour = int(match["hour"])
@@ -49,10 +50,10 @@ def read_time(cell: str, notation: Notation) -> float:
             hour = hour % 12 + (12 if match["half"].lower() == "p" else 0)
         return hour * 3600 + int(match["minute"]) * 60 + float((match["second"] or "0").replace(",", "."))
     if is_number(cell):
-        value, mark, unit = notation.read(cell)
+        value, mark, unit, _ = notation.read(cell)
         if not mark and unit in ("", "s"):
             return value
-    raise NumberError("is not a time", _WRITE_A_TIME)
+    raise TextError("is not a time", _WRITE_A_TIME)
 
 
 def seconds_in_tick(times: Sequence[float]) -> float | None:
@@ -69,7 +70,7 @@ def ticks(cells: Sequence[str], *, least: int) -> bool:
     notation = Notation([cells])
     try:
         written = [read_time(cell, notation) for cell in cells]
-    except NumberError:
+    except TextError:
         return False
     distinct = list(dict.fromkeys(written))
     times = sorted(distinct)

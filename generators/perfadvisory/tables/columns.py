@@ -20,7 +20,7 @@ from perfadvisory.tables.roles import (
     is_heading,
     usual_name,
 )
-from perfadvisory.text import LabelError, key, label
+from perfadvisory.text import TextError, key, label
 
 # Beside a column for each variant, these hold a change, which is worked out again from the values.
 DERIVED = re.compile(
@@ -92,8 +92,7 @@ def named_columns(table: InputTable, declared: Declared) -> list[Column]:
         sum(map(is_figure, table.header)) >= min(2, len(table.header) / 2)
         and not table.headed
         and not UNNAMED.fullmatch(table.header[0])
-        and not declared.variants
-        and not declared.baseline
+        and not declared.sides
         and not any(map(is_heading, headings))
         and not headings & set(declared.columns)
     ):
@@ -105,18 +104,19 @@ def named_columns(table: InputTable, declared: Declared) -> list[Column]:
             raise refusal(table.place, "the table has no header, or its headings are numbers", remedy)
         raise refusal(table.place, "the table has no header", declared.name_columns)
     columns = []
-    declared_sweeps = {declared.sweep, *declared.sweeps.values()}
     # The published table heads a setting with its name alone, without a unit.
     meanings = {split_name(h)[0]: meaning for h, meaning in declared.columns.items() if meaning == SETTING}
     meanings |= declared.columns
     header = table.header
-    if any(spelled(short, (*declared.variants, declared.baseline or "")) for short in table.legend.values()):
+    if any(spelled(short, declared.sides) for short in table.legend.values()):
         header = [table.legend.get(heading, heading) for heading in header]
     for heading, cells in zip(header, table.columns, strict=True):
         try:
             heading = label(heading.replace("\n", " "))
-        except LabelError as error:
-            raise refusal(table.place, f"the heading {quote(heading)} {error}", error.remedy) from None
+        except TextError as error:
+            raise refusal(
+                table.place, f"the heading {quote(heading)} {error.args[0]}", error.args[1]
+            ) from None
         title = meanings.get(key(heading)) or meanings.get(key(table.legend.get(heading, "")), heading)
         setting = title == SETTING
         # In the published table a role has its own name, whatever the submitted one meant by it.
@@ -125,7 +125,12 @@ def named_columns(table: InputTable, declared: Declared) -> list[Column]:
             title = heading
         if title != IGNORE and (title != "-" or setting):
             name, unit = split_name(title)
-            if title == heading and not setting and name not in {*declared_sweeps, *declared.better}:
+            if (
+                title == heading
+                and not setting
+                and not declared.is_sweep(name)
+                and name not in declared.better
+            ):
                 name = usual if (usual := usual_name(name)) not in headings else name
             columns.append(Column(heading, title, name, unit or split_name(heading)[1], cells, setting))
     used = [column for column in columns if is_used(column, table, declared)]
@@ -161,11 +166,11 @@ def variant_name(column: Column) -> str:
 
 def variant_words(declared: Declared) -> re.Pattern[str]:
     """Finds the name of a variant within a heading."""
-    names = sorted(filter(None, (*declared.variants, declared.baseline, *_SIDES)), key=len, reverse=True)
+    names = sorted([*declared.sides, *_SIDES], key=len, reverse=True)
     return re.compile(
         rf"(?<![^\W_])(?<!\.)(?:{'|'.join(map(re.escape, names))}|{_VERSION})(?![^\W_]|\.)", re.I
     )
 
 
 def names_variant(column: Column, declared: Declared) -> bool:
-    return bool(spelled(variant_name(column), (*PLAIN_NAMES, *declared.variants, declared.baseline or "")))
+    return bool(spelled(variant_name(column), (*PLAIN_NAMES, *declared.sides)))

@@ -38,6 +38,14 @@ class Declared:
     )
 
     @property
+    def sides(self) -> list[str]:
+        """Every name that is known to be a variant's."""
+        return [*self.variants, *filter(None, [self.baseline])]
+
+    def is_sweep(self, name: str) -> bool:
+        return name == self.sweep or name in self.sweeps.values()
+
+    @property
     def variant_list(self) -> str:
         return "in --variants (in advisory.toml, under [variants])" if self.lone else "under [variants]"
 

@@ -1,7 +1,7 @@
-"""From a sheet to a table: find its header, legend and units."""
+"""From a sheet to a table: find its header, legend and units, and give each run a row."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice, pairwise
@@ -13,15 +13,21 @@ from perfadvisory.leniency import knows_better
 from perfadvisory.messages import refusal
 from perfadvisory.metrics.units import parse_unit
 from perfadvisory.tables.notation import UNSAVED, is_number, outcome
-from perfadvisory.tables.repeats import stack_runs
-from perfadvisory.tables.roles import CURRENCIES, ROW_COUNT, is_heading
+from perfadvisory.tables.roles import CURRENCIES, ROLES, ROW_COUNT, SUMMARY, is_heading
 from perfadvisory.tables.rows import read_columns
 from perfadvisory.tables.sheets import Sheet, SheetRow, read_sheets
+from perfadvisory.text import key
 
 UNNAMED = re.compile(r"column \d+")
 # Only a heading that says nothing itself, such as "col-1" or "A", takes its name from a legend.
 _LEGEND = re.compile(r"((?![Pp]\d)[A-Za-z]{1,8}[-_ ]?\d{1,3}|[A-Z]) *[:=] *(\S.*)")
 _MONEY = re.compile(rf"(?:{CURRENCIES}|[$€£])(?:/h|/hr|/hour)?", re.I)
+_RUN = rf"(?:{'|'.join(ROLES['run'])})[ _#-]*"
+_BARE_RUN = re.compile(rf"(?P<name>){_RUN}(?P<run>\d+) ?(?P<unit>[(\[].*[)\]])?", re.I)
+_NAMED_RUN = re.compile(
+    rf"(?P<name>.+?)(?: ?\((?:{_RUN})?(?=\d+\))|[ _-]{_RUN})(?P<run>\d+)\)? ?(?P<unit>[(\[].*[)\]])?", re.I
+)
+_UNIT = re.compile(r" ?[(\[].*[)\]]$")
 _SAMPLE = 30
 
 
@@ -54,6 +60,23 @@ class InputTable:
             lines=[self.lines[row] for row in rows],
             open_ended=self.open_ended and rows[-1] == len(self.lines) - 1,
         )
+
+    def stacked(self, name: str, groups: dict[str, dict[str, int]]) -> "InputTable":
+        """Each group of columns as one, beside a column `name` of their labels. Their mean is dropped."""
+        grouped = {index for group in groups.values() for index in group.values()}
+        kept = [
+            index
+            for index, heading in enumerate(self.header)
+            if index not in grouped and not SUMMARY.fullmatch(_UNIT.sub("", heading))
+        ]
+        labels = list(dict.fromkeys(chain(*groups.values())))
+        columns = [[cell for cell in self.columns[index] for _ in labels] for index in kept]
+        columns.append(labels * len(self.lines))
+        for group in groups.values():
+            own = (self.columns[group[one]] if one in group else [""] * len(self.lines) for one in labels)
+            columns.append(list(chain.from_iterable(zip(*own, strict=True))))
+        header = [*(self.header[index] for index in kept), name, *groups]
+        return replace(self, header=header, columns=columns, lines=[n for n in self.lines for _ in labels])
 
 
 def read_tables(path: Path, faults: Faults, header: Sequence[str] = ()) -> list[InputTable]:
@@ -122,12 +145,10 @@ def to_table(sheet: Sheet, faults: Faults, header: Sequence[str] | None = None) 
         kept.remove(names.index(ROW_COUNT))
         if len(faults) == before:
             _check_count(columns[names.index(ROW_COUNT)], Place(sheet.path, lines[-1]))
-    names = [names[index] or f"column {index + 1}" for index in kept]
-    stacked, columns, lines = stack_runs(names, [columns[index] for index in kept], lines)
-    return InputTable(
+    table = InputTable(
         place,
-        stacked,
-        columns,
+        [names[index] or f"column {index + 1}" for index in kept],
+        [columns[index] for index in kept],
         lines,
         sheet.separator,
         sheet.open_ended,
@@ -135,8 +156,10 @@ def to_table(sheet: Sheet, faults: Faults, header: Sequence[str] | None = None) 
         sheet.titles,
         headed=header is not None,
         legend={name: short for short, name in legend.items()},
-        side_by_side=bool(legend) or stacked != names,
+        side_by_side=bool(legend),
     )
+    runs = _run_columns(table.header)
+    return replace(table.stacked("run", runs), side_by_side=True) if runs else table
 
 
 def _legend(rows: Iterator[SheetRow]) -> tuple[dict[str, str], list[SheetRow]]:
@@ -200,3 +223,24 @@ def _holds_data(column: list[str], index: int) -> bool:
     """A column without a name may be empty, or the row numbers that pandas and R write first."""
     numbered = index == 0 and any(column == list(map(str, range(n, n + len(column)))) for n in (0, 1))
     return any(column) and not numbered
+
+
+def _run_columns(header: list[str]) -> dict[str, dict[str, int]]:
+    """The column of each run, such as "run 1 (ms)" or "old (1)", by the heading that they share."""
+    if any(
+        name in ROLES["run"] or (name.startswith("round") and not knows_better()) for name in map(key, header)
+    ):
+        return {}
+    for pattern in (_BARE_RUN, _NAMED_RUN) if knows_better() else (_BARE_RUN,):
+        groups: dict[str, dict[str, int]] = defaultdict(dict)
+        for index, heading in enumerate(header):
+            if match := pattern.fullmatch(heading[:200]):
+                group = groups[f"{match['name'] or 'value'} {match['unit'] or ''}".strip()]
+                if group.setdefault(match["run"], index) != index:
+                    return {}
+        numbers = [sorted(map(int, group)) for group in groups.values()]
+        # Numbers with gaps, as in "old (1), old (8)", are more likely a load than repeats.
+        counted = all(own[0] < 2 and own[-1] - own[0] == len(own) - 1 for own in numbers)
+        if any(own[1:] for own in numbers) and (len(groups) == 1 if pattern is _BARE_RUN else counted):
+            return groups
+    return {}

@@ -13,18 +13,17 @@ from perfadvisory.metrics.recognition import display_order
 from perfadvisory.metrics.units import Unit, convert, parse_unit
 from perfadvisory.model import Facts, Failure, Metric, Sample, Settings, Study, Trace, Variant
 from perfadvisory.ordering import natural
-from perfadvisory.tables.attributes import scenario_facts, variant_facts
 from perfadvisory.tables.columns import Layout
 from perfadvisory.tables.completeness import ByMetric, check_complete, check_pairs, check_slips, required
 from perfadvisory.tables.declared import Declared
 from perfadvisory.tables.header import InputTable, read_tables
 from perfadvisory.tables.layouts import find_layout
 from perfadvisory.tables.points import find_sweep, settle_points
+from perfadvisory.tables.roles import SCENARIO_LABEL
 from perfadvisory.tables.rows import no_collection
-from perfadvisory.tables.samples import failures, pool, share_units, unify
+from perfadvisory.tables.samples import failures, pool, share_units, traces, unify
 from perfadvisory.tables.series import Series, SeriesReader, check_variant_count, too_many
-from perfadvisory.tables.traces import traces
-from perfadvisory.tables.variants import settle_variants
+from perfadvisory.tables.variants import settle_variants, variant_facts
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,16 +39,13 @@ class Results:
     failures: list[Failure] = field(default_factory=list)
 
 
+@no_collection()
 def read_results(sources: Sequence[Path | InputTable], declared: Declared, faults: Faults) -> Results:
     """Adds each fault that leaves the rest worth checking to `faults`, and raises the others."""
-    with no_collection():
-        known = len(faults)
-        series = _read_series(sources, declared, faults)
-        return _join(series, declared, faults, sound=len(faults) == known)
-
-
-def _join(series: list[Series], declared: Declared, faults: Faults, *, sound: bool) -> Results:
-    """Unless every row was `sound`, a gap or a missing baseline may only follow from one that was not."""
+    known = len(faults)
+    series = _read_series(sources, declared, faults)
+    # Unless every row was sound, a gap or a missing baseline may only follow from one that was not.
+    sound = len(faults) == known
     names = _respell(series, "variant", declared.variants)
     check_variant_count(len(names), declared.at("variants"))
     scenarios = _respell(series, "scenario", declared.scenarios)
@@ -68,7 +64,11 @@ def _join(series: list[Series], declared: Declared, faults: Faults, *, sound: bo
             faults.add(declared.at("variants", name), found, "add them, or remove the variant")
     compared = [variant.id for variant in variants if variant.id in measured]
 
-    results = Results(variants, study, {one.metric for one in series if one.rows}, scenario_facts(series))
+    labels = sorted(
+        {(one.scenario, fact) for one in series for fact in one.facts if fact[0] == SCENARIO_LABEL}
+    )
+    named: dict[str, Facts] = {scenario: (fact,) for scenario, fact in labels}
+    results = Results(variants, study, {one.metric for one in series if one.rows}, named)
     share_units(series)
     grids = []
     comparisons = 0
@@ -108,8 +108,7 @@ def _read_series(sources: Sequence[Path | InputTable], declared: Declared, fault
             for table in [source] if isinstance(source, InputTable) else read_tables(source, faults):
                 layout = find_layout(table, declared, unreadable)
                 read.append((table, layout, list(SeriesReader(table, layout, declared, faults))))
-    if unreadable:
-        raise InputError(*unreadable)
+    unreadable.raise_any()
     if len(read) > 1:
         _check_constants(read, declared, faults)
     return [one for _, _, series in read for one in series]
@@ -197,7 +196,7 @@ def _fill(
                 if whole:
                     results.samples.append(pool(whole, point, metric, faults, step))
                 if len(whole) < len(side):
-                    results.traces.extend(traces([one for one in side if one.seconds], point, metric, faults))
+                    results.traces.extend(traces(side, point, metric, faults))
                     results.failures.extend(failures(side, point, metric))
 
 

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 
 from perfadvisory.faults import Faults
-from perfadvisory.leniency import asks
-from perfadvisory.metrics.recognition import MetricError, describe, implied_unit, sounds_measured
+from perfadvisory.leniency import asks, knows_better
+from perfadvisory.metrics.recognition import MetricError, describe, implied_unit, sounds_measured, split_name
 from perfadvisory.metrics.units import parse_unit
 from perfadvisory.model import Kind
 from perfadvisory.tables.columns import (
@@ -17,22 +17,17 @@ from perfadvisory.tables.columns import (
     named_columns,
     names_variant,
     variant_name,
+    variant_words,
 )
-from perfadvisory.tables.crossing import crossed, is_change
 from perfadvisory.tables.declared import Declared, spelled
 from perfadvisory.tables.header import InputTable
 from perfadvisory.tables.labelling import find_clock, find_facts, find_roles
 from perfadvisory.tables.notation import is_number, outcome
 from perfadvisory.tables.questions import questions
-from perfadvisory.tables.roles import (
-    NAMELESS,
-    PLAIN_PAIRS,
-    ROLES,
-    SECOND,
-    SWEEPS,
-)
+from perfadvisory.tables.roles import NAMELESS, PLAIN_PAIRS, ROLES, SECOND, SWEEPS
 from perfadvisory.tables.variants import versions_in
 
+_GAIN = re.compile(r" (gain|loss|drop|regression)$")
 _GOAL = re.compile(r"(^| )(target|goal|limit|threshold|expected|required|budget|sla|slo)$")
 _SETTING_LIKE = re.compile(
     r"(^| )(size|bytes|payload|scale|batch|nodes|shards|replicas|pipeline|cores|id|count|factor|depth"
@@ -50,9 +45,9 @@ def find_layout(table: InputTable, declared: Declared, faults: Faults | None = N
     layout = Layout()
     rest: list[Column] = []
     doubtful: list[Column] = []
-    sweeps = {declared.sweep, *declared.sweeps.values(), *SWEEPS} - set(declared.better)
     for column in named_columns(table, declared):
-        if column.name in sweeps or column.declared:
+        swept = column.name in SWEEPS or declared.is_sweep(column.name)
+        if (swept and column.name not in declared.better) or column.declared:
             layout.settings.append(column)
         else:
             rest.append(column)
@@ -63,13 +58,12 @@ def find_layout(table: InputTable, declared: Declared, faults: Faults | None = N
         roles[SECOND] = clock
         rest.remove(clock)
     layout.facts = find_facts(rest, roles, declared)
-    rest = [column for column in rest if column not in layout.facts.values()]
-    rest = [column for column in rest if is_used(column, table, declared)]
+    rest = [c for c in rest if c not in layout.facts.values() and is_used(c, table, declared)]
 
     if "value" in roles:
         layout.measured = [ResultColumn(roles["value"])]
-    elif not (sides or roles.keys() & {"variant", "metric"}) and (grid := crossed(rest, declared)):
-        rest = [column for column in rest if not is_change(column)]
+    elif not (sides or roles.keys() & {"variant", "metric"}) and (grid := _crossed(rest, declared)):
+        rest = [column for column in rest if not _is_change(column)]
         layout.measured = grid
     elif "variant" not in roles and (
         "metric" in roles or len(sides) > 1 or _side_by_side(rest, table, declared)
@@ -171,3 +165,29 @@ def _is_metric(column: Column, declared: Declared, has_unit: bool) -> bool:
     if kind or column.unit or unit or (has_unit and column.name in ROLES["value"]):
         return True
     return sounds_measured(column.name) and (column.varies or has_unit)
+
+
+def _is_change(column: Column) -> bool:
+    return bool(DERIVED.search(column.name) or _GAIN.search(column.name))
+
+
+def _crossed(columns: list[Column], declared: Declared) -> list[ResultColumn]:
+    """The columns of results if each names a variant and a metric, as "v6.1 TPS" does. Otherwise none."""
+    if len(declared.variants) == 1 or not knows_better():
+        return []
+    variant = variant_words(declared)
+    found = []
+    for column in columns:
+        if not column.numeric or _is_change(column):
+            continue
+        if column.name in declared.better:
+            return []
+        matches = variant.findall(column.title)
+        others = re.sub(r"\( *\)|\[ *\]", "", variant.sub(" ", column.title))
+        metric = split_name(re.sub(r" [-–:/] ", " ", others).strip(" -–_:/"))[0]
+        if sounds_measured(metric) or metric in declared.better:
+            if len(matches) != 1:
+                return []
+            found.append(ResultColumn(column, matches[0], metric))
+    sides = {(one.variant or "").casefold() for one in found}
+    return found if len(sides) > 1 and len(sides) * len({one.metric for one in found}) == len(found) else []

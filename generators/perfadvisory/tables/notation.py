@@ -10,6 +10,7 @@ from typing import NamedTuple
 from perfadvisory import limits
 from perfadvisory.metrics.units import parse_unit
 from perfadvisory.model import Mark, Outcome
+from perfadvisory.text import TextError
 
 # The separator of a sheet whose cells need none.
 WORKSHEET = ""
@@ -32,20 +33,15 @@ _WITH_DECIMAL = {
 }
 _NOT_PLAIN = re.compile(r"[^0-9.]")
 _WRITE_A_NUMBER = "write a number such as 12.5, ~12 or <1, the word failed or timeout, or nothing"
-
-
 _OUTCOMES: dict[str, Outcome] = dict.fromkeys(("failed", "fail", "failure"), "failed")
 _OUTCOMES |= {"timeout": "timeout", "timed out": "timeout"}
-
-
-class NumberError(ValueError):
-    """Its two arguments say what is wrong with the cell, and what would work."""
 
 
 class Number(NamedTuple):
     value: float
     mark: Mark = ""
     unit: str = ""  # as written after the number
+    places: int = 0  # as `decimals` counts them
 
 
 def _match(cell: str) -> re.Match[str] | None:
@@ -153,18 +149,15 @@ class Notation:
         return values if fits else None
 
     def read(self, cell: str) -> Number:
-        """The number in a cell, which is finite and not negative. Raises NumberError."""
-        return self.read_with_decimals(cell)[0]
-
-    def read_with_decimals(self, cell: str) -> tuple[Number, int]:
+        """The number in a cell, which is finite and not negative. Raises TextError."""
         match = _match(cell)
         if not match:
-            raise NumberError("is not a number", _WRITE_A_NUMBER)
+            raise TextError("is not a number", _WRITE_A_NUMBER)
         digits = match["digits"]
         if _EITHER.fullmatch(digits):
             decimal = digits[-4] if match["exponent"] else self._settle(digits[-4])
             if decimal is None:
-                raise NumberError(
+                raise TextError(
                     f"may have a thousands separator or a decimal {'comma' if ',' in digits else 'point'}, "
                     "and the file's other numbers do not settle which",
                     "save the file without thousands separators and with decimal points",
@@ -173,12 +166,12 @@ class Notation:
             digits = re.sub("[ '’_]", "", digits)
             decimal = next(iter(_decimal_signs(digits)), None)
             if decimal is None:
-                raise NumberError("is not a number", _WRITE_A_NUMBER)
+                raise TextError("is not a number", _WRITE_A_NUMBER)
         digits = digits.replace(",", "") if decimal == "." else digits.replace(".", "").replace(",", ".")
         digits += match["exponent"] or ""
         value = float(digits)
         if value and match["sign"] in ("-", "−"):
-            raise NumberError("is negative", "give the measured value, not a change")
+            raise TextError("is negative", "give the measured value, not a change")
         if value and not limits.SMALLEST <= value <= limits.LARGEST:
-            raise NumberError("is out of range", f"use 0, or {limits.SMALLEST:g} to {limits.LARGEST:g}")
-        return Number(value, _MARKS[match["mark"]], (match["unit"] or "").strip()), decimals(digits)
+            raise TextError("is out of range", f"use 0, or {limits.SMALLEST:g} to {limits.LARGEST:g}")
+        return Number(value, _MARKS[match["mark"]], (match["unit"] or "").strip(), decimals(digits))

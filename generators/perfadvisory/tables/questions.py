@@ -9,11 +9,7 @@ from perfadvisory.tables import clocks
 from perfadvisory.tables.columns import Column, Layout
 from perfadvisory.tables.declared import Declared
 from perfadvisory.tables.header import InputTable
-from perfadvisory.tables.roles import (
-    IGNORE,
-    SECOND,
-    SETTING,
-)
+from perfadvisory.tables.roles import IGNORE, SECOND, SETTING
 
 _FEW = 4
 

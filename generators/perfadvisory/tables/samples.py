@@ -1,20 +1,24 @@
-"""From the series of one metric in one scenario to its samples, all in the baseline's unit."""
+"""From the series of one metric in one scenario to samples, traces and failures in the baseline's unit."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import pairwise
+from operator import lt
 
 from perfadvisory.averages import summarise
 from perfadvisory.faults import Faults, Place
 from perfadvisory.messages import ENOUGH, quote, refusal
 from perfadvisory.metrics.recognition import MetricError, describe, implied_unit
 from perfadvisory.metrics.units import NONE, PERCENT, Unit, convert, parse_unit
-from perfadvisory.model import Failure, Kind, Mark, Metric, Sample, Settings
+from perfadvisory.model import Failure, Kind, Mark, Metric, Sample, Settings, Trace
 from perfadvisory.ordering import natural
 from perfadvisory.tables.declared import Declared
 from perfadvisory.tables.roles import NAMELESS
 from perfadvisory.tables.series import Series
+
+_UNLABELLED = "this run has no label, and others of its variant do", "label every run"
 
 
 def share_units(series: list[Series]) -> None:
@@ -145,7 +149,7 @@ def pool(
 
     mean, sd, n = summarise(values)
     mark = _mark(set(marks), first, faults) if any(marks) else ""
-    if metric.kind is not Kind.ERRORS and metric.kind is not Kind.ERROR_RATE:
+    if not metric.kind.counts_errors:
         _check_last_cell(series, faults)
     return Sample(
         *key, mean, sd if n > 1 else None, n, mark, runs, tuple(values), tuple(marks), first.place, step
@@ -163,6 +167,36 @@ def _pair_means(series: Sequence[Series], metric: Metric, faults: Faults) -> lis
         run = replace(first, rows=first.rows[:1], runs=[pair], values=[sample.mean], marks=[sample.mark])
         means.append(replace(run, summary=None))
     return means
+
+
+def traces(series: Sequence[Series], settings: Settings, metric: Metric, faults: Faults) -> list[Trace]:
+    """One for each run among the series that has intervals."""
+    by_run = defaultdict(list)
+    for one in series:
+        if one.seconds:
+            by_run[one.pair or one.runs[0]].append(one)
+    if "" in by_run and len(by_run) > 1:
+        faults.add(by_run[""][0].place, *_UNLABELLED)
+    return [_trace(by_run[run], run, settings, metric, faults) for run in sorted(by_run, key=natural)]
+
+
+def _trace(parts: list[Series], run: str, settings: Settings, metric: Metric, faults: Faults) -> Trace:
+    first = parts[0]
+    seconds, values = tuple(first.seconds), tuple(first.values)
+    if parts[1:] or not all(map(lt, seconds, seconds[1:])):
+        rows = sorted(
+            (second, number, row, value)
+            for number, one in enumerate(parts)
+            for second, row, value in zip(one.seconds, one.rows, one.values, strict=True)
+        )
+        if again := next((later for earlier, later in pairwise(rows) if earlier[0] == later[0]), None):
+            faults.add(
+                parts[again[1]].table.at(again[2]),
+                f"{_what(first)} has second {again[0]:g} twice in one run",
+                "add a run column that tells the runs apart, or remove the copy",
+            )
+        seconds, values = tuple(row[0] for row in rows), tuple(row[3] for row in rows)
+    return Trace(first.scenario, settings, first.variant, metric, run, seconds, values, first.place)
 
 
 def failures(series: Sequence[Series], settings: Settings, metric: Metric) -> list[Failure]:
@@ -202,7 +236,7 @@ def _refuse_repeats(series: Sequence[Series], faults: Faults) -> None:
             if len(faults) > 10 * ENOUGH:
                 return
             if not run:
-                faults.add(place, "this run has no label, and others of its variant do", "label every run")
+                faults.add(place, *_UNLABELLED)
             elif run in seen:
                 found = f"run {quote(run)} of {quote(one.variant)} repeats the one at {seen[run]}"
                 faults.add(place, found, "remove the copy, or give each run its own number")

@@ -16,15 +16,16 @@ from perfadvisory.metrics.units import convert, parse_unit
 from perfadvisory.model import Facts, Mark, Outcome
 from perfadvisory.tables import clocks
 from perfadvisory.tables.cells import CellReader, Figures
-from perfadvisory.tables.columns import Column, Layout, ResultColumn
+from perfadvisory.tables.columns import Layout, ResultColumn
 from perfadvisory.tables.declared import DEFAULT, Declared
 from perfadvisory.tables.header import InputTable
-from perfadvisory.tables.notation import Notation
+from perfadvisory.tables.notation import Notation, Number, outcome
 from perfadvisory.tables.roles import PAIR, SCENARIO_LABEL, SECOND, STEP, SWEEPS, VARIANT_LABEL
 from perfadvisory.text import key
 
 _Cell = TypeVar("_Cell")
 _NUMERIC = re.compile(r"[0-9]+(?:\.[0-9]+)*")
+_BARE = Number(0)
 _FEWER = "split it into several advisories"
 
 
@@ -71,13 +72,18 @@ def _pick(cells: list[_Cell], rows: list[int]) -> list[_Cell]:
     return [cells[row] for row in rows]
 
 
+def _timed(seconds: list[float], runs: Iterable[str]) -> Iterable[str | None]:
+    if min(seconds) >= 0:
+        return runs
+    return [run if second >= 0 else None for second, run in zip(seconds, runs, strict=False)]
+
+
 class SeriesReader:
     """Yields the series of one table, and adds its faults to `faults`."""
 
     def __init__(self, table: InputTable, layout: Layout, declared: Declared, faults: Faults) -> None:
         self.table, self.layout, self.declared, self.faults = table, layout, declared, faults
-        sweeps = {*SWEEPS, declared.sweep, *declared.sweeps.values()}
-        self.loads = [column for column in layout.settings if column.name in sweeps]
+        self.loads = [c for c in layout.settings if c.name in SWEEPS or declared.is_sweep(c.name)]
         figures = [measured.column for measured in layout.measured] + self.loads
         figures += [layout.roles["sd"]] if "sd" in layout.roles else []
         notation = Notation([column.cells for column in figures], table.separator)
@@ -92,12 +98,12 @@ class SeriesReader:
         seconds, foreign = self.cells.times(roles[SECOND]) if SECOND in roles else ([], False)
         facts = self._facts()
         keys = [
-            self._role("metric", ""),
+            self._role("metric", [""]),
             self.cells.labels(roles["unit"]) if "unit" in roles else repeat(""),
             # The intervals of each run stand apart from the figures for whole runs.
-            self._timed(seconds, runs) if seconds else repeat(None),
-            self._role("scenario", declared.scenarios[0] if len(declared.scenarios) == 1 else DEFAULT),
-            self._role("variant", declared.variants[0] if len(declared.variants) == 1 else DEFAULT),
+            _timed(seconds, runs or repeat("")) if seconds else repeat(None),
+            self._role("scenario", declared.scenarios),
+            self._role("variant", declared.variants),
             self.cells.runs(roles[PAIR], required=True) if PAIR in roles else repeat(""),
             *(
                 self.cells.loads(column) if column in self.loads else self.cells.settings(column)
@@ -114,7 +120,7 @@ class SeriesReader:
             self._restart_clock(seconds, groups)
         if not runs and not seconds:
             self._check_sections(list(groups.values()))
-        summaries = self._summaries()
+        summaries = [self.cells.figures(roles[role]) for role in ("sd", "n") if "sd" in roles]
         steps = self.cells.figures(roles[STEP]).values if STEP in roles else None
         names = [column.name for column in settings]
         # The cells of each metric, where the table's numbers do not show what a point means.
@@ -127,8 +133,8 @@ class SeriesReader:
                 if self.cells.notation.point_is_assumed:
                     unsettled[scenario, name, unit] |= {measured.column.cells[row]: row for row in rows}
                 known = self._known(scenario, variant, zip(facts, rest[len(names) :], strict=True))
-                for written, outcome, part in self._parts(figures, rows, bool(summaries) and timed is None):
-                    valued = [] if outcome else part
+                for written, failure, part in self._parts(figures, rows, bool(summaries) and timed is None):
+                    valued = [] if failure else part
                     one = Series(
                         scenario,
                         {name: cell for name, cell in zip(names, rest, strict=False) if cell != ""},
@@ -140,8 +146,8 @@ class SeriesReader:
                         part,
                         _pick(runs, part) if runs else [""] * len(part),
                         _pick(figures.values, valued),
-                        _pick(figures.marks, valued) if figures.marks else [""] * len(valued),
-                        outcome=outcome,
+                        figures.marks(valued),
+                        outcome=failure,
                         pair=pair,
                         facts=known,
                     )
@@ -150,18 +156,13 @@ class SeriesReader:
                         self._check_intervals(one)
                     elif valued:
                         one.step = (steps and min(steps[row] for row in part)) or figures.step(part)
-                        one.summary = summaries and self._summary(summaries, part[0], one.unit)
+                        if summaries:
+                            one.summary = self._summary(
+                                part[0], one.unit, *(f.at(part[0]) for f in summaries)
+                            )
                     yield one
         for cells in unsettled.values():
             self._check_thousands(cells)
-
-    @staticmethod
-    def _timed(seconds: list[float], runs: list[str] | None) -> Iterable[str | None]:
-        if min(seconds) >= 0:
-            return runs or repeat("")
-        return [
-            run if second >= 0 else None for second, run in zip(seconds, runs or repeat(""), strict=False)
-        ]
 
     def _restart_clock(self, seconds: list[float], groups: Mapping[tuple[Any, ...], list[int]]) -> None:
         """Count each run's seconds from its own start, which all its metrics share."""
@@ -203,7 +204,7 @@ class SeriesReader:
         return tuple(known)
 
     def _noun(self, role: str) -> str:
-        column: Column | None = self.layout.roles.get(role)
+        column = self.layout.roles.get(role)
         if not column or column in self.layout.facts.values() or column.unnamed:
             return ""
         noun = re.sub(r" ?(?:\b(?:id|no\.?|nr|num|number|name)|#)$", "", key(column.heading))
@@ -234,29 +235,25 @@ class SeriesReader:
                 "save the file without thousands separators, or give one of the hundreds a decimal",
             )
 
-    def _role(self, role: str, default: str) -> "Sequence[str] | repeat[str]":
-        column = self.layout.roles.get(role)
-        return (
-            self.cells.labels(column, required=True, no_totals=role == "variant")
-            if column
-            else repeat(default)
-        )
+    def _role(self, role: str, declared: Sequence[str]) -> Iterable[str]:
+        if column := self.layout.roles.get(role):
+            return self.cells.labels(column, required=True, no_totals=role == "variant")
+        return repeat(declared[0] if len(declared) == 1 else DEFAULT)
 
     @staticmethod
     def _parts(
         figures: Figures, rows: list[int], singly: bool
     ) -> list[tuple[str, Outcome | None, list[int]]]:
         """The filled rows, by the unit or the outcome in their cell. Summary rows stand `singly`."""
-        units = figures.units
-        if units is None:
-            return [("", None, [row]) for row in rows] if singly else [("", None, rows)]
+        if not figures.odd and not singly:
+            return [("", None, rows)]
         parts: dict[tuple[str, Outcome | None, int], list[int]] = defaultdict(list)
         for row in rows:
-            if (unit := units[row]) is not None:
-                parts[unit, None, row if singly else 0].append(row)
-            elif outcome := figures.outcomes.get(figures.cells[row]):
-                parts["", outcome, 0].append(row)
-        return [(unit, outcome, part) for (unit, outcome, _), part in parts.items()] or [("", None, [])]
+            if number := figures.odd.get(figures.cells[row], _BARE):
+                parts[number.unit, None, row if singly else 0].append(row)
+            elif failure := outcome(figures.cells[row]):
+                parts["", failure, 0].append(row)
+        return [(unit, failure, part) for (unit, failure, _), part in parts.items()] or [("", None, [])]
 
     def _metric(self, measured: ResultColumn, cell: str, unit: str, row: int) -> tuple[str, str]:
         """The name and the unit, from the row and the heading together."""
@@ -272,34 +269,17 @@ class SeriesReader:
             self.faults.add(self.table.at(row), found, "state its unit once")
         return name, written[0] if written else ""
 
-    def _summaries(self) -> tuple[Figures, Figures] | None:
-        roles = self.layout.roles
-        return (self.cells.figures(roles["sd"]), self.cells.figures(roles["n"])) if "sd" in roles else None
-
-    def _summary(self, summaries: tuple[Figures, Figures], row: int, unit: str) -> tuple[float, int] | None:
-        (sd, sd_unit), (n, n_unit) = ((f.values[row], f.units[row] if f.units else "") for f in summaries)
-        if not sd and ((n_unit is None and sd_unit is None) or n == 1):
+    def _summary(self, row: int, unit: str, sd: Number | None, n: Number | None) -> tuple[float, int] | None:
+        if not (sd or n) or (n and n.value == 1 and not (sd and sd.value)):
             return None
-        if (
-            sd_unit is None
-            or n_unit is None
-            or n < 2
-            or n != int(n)
-            or any(f.marks and f.marks[row] for f in summaries)
-        ):
-            self.faults.add(
-                self.table.at(row),
-                "sd and n do not describe two or more runs",
-                "give a plain sd and a whole n of at least 2, or leave both empty for a single value",
-            )
+        place = self.table.at(row)
+        if not sd or not n or n.value < 2 or n.value % 1 or sd.mark or n.mark:
+            remedy = "give a plain sd and a whole n of at least 2, or leave both empty for a single value"
+            self.faults.add(place, "sd and n do not describe two or more runs", remedy)
             return None
-        sd_unit = sd_unit or self.layout.roles["sd"].unit
-        if sd_unit:
+        if sd_unit := sd.unit or self.layout.roles["sd"].unit:
             source, target = parse_unit(sd_unit), parse_unit(unit)
-            if not source or not target or source.dimension != target.dimension:
-                self.faults.add(
-                    self.table.at(row), f"sd is in {quote(sd_unit)}", "give it in the mean's unit"
-                )
-            else:
-                sd = convert(sd, source, target)
-        return sd, int(n)
+            if source and target and source.dimension == target.dimension:
+                return convert(sd.value, source, target), int(n.value)
+            self.faults.add(place, f"sd is in {quote(sd_unit)}", "give it in the mean's unit")
+        return sd.value, int(n.value)

@@ -1,17 +1,19 @@
 """What the variants are (two sides, releases or machines), and so their order and their baseline."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from perfadvisory import versions
 from perfadvisory.addresses import slug
 from perfadvisory.faults import Faults
-from perfadvisory.messages import choose, listed, quote, refusal
+from perfadvisory.messages import ENOUGH, choose, listed, quote, refusal
 from perfadvisory.model import Hardware, Study, Variant
 from perfadvisory.ordering import natural
 from perfadvisory.tables.declared import Declared, spelled
-from perfadvisory.tables.roles import PLAIN_PAIRS, VARIANT_LABEL
+from perfadvisory.tables.roles import PLAIN_PAIRS, VARIANT_FACTS, VARIANT_LABEL
+from perfadvisory.tables.series import Series
 
 _STAGE = rf"[-._~]?(?:{'|'.join(versions.STAGES)})[-.]?\d*"
 _NUMBERED = re.compile(r"(?P<stem>[^\d=]*)(?P<version>\d.*)")
@@ -36,6 +38,38 @@ def versions_in(names: Sequence[str], *, stated: bool = False) -> list[str]:
         _FRACTION.fullmatch(m["version"]) and not m["stem"].lower().endswith("v") for m in matches
     )
     return found if all(map(_PLAINLY_A_VERSION.fullmatch, found)) and not fractions else []
+
+
+def variant_facts(series: Sequence[Series], declared: Declared, faults: Faults) -> dict[str, dict[str, str]]:
+    """What the tables say of each variant.
+
+    A version or machine that all share, or that goes with the scenario, is left out.
+    """
+    cells: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+    first: dict[tuple[str, str, str], tuple[str, Series]] = {}
+    declared_facts = {"price", *declared.columns.values()}
+    for one in series:
+        for name, cell in one.facts:
+            cells[name][one.variant].add(cell)
+            within = "" if name in declared_facts else one.scenario
+            other, earlier = first.setdefault((name, one.variant, within), (cell, one))
+            if other != cell and name in VARIANT_FACTS and len(faults) < ENOUGH:
+                faults.add(
+                    one.place,
+                    f"{quote(one.variant)} has {name} {quote(cell)}, and {quote(other)} at {earlier.place}",
+                    f'give each variant one {name}, or declare the column as a "setting"',
+                )
+    facts: dict[str, dict[str, str]] = defaultdict(dict)
+    for name in filter(cells.__contains__, VARIANT_FACTS):
+        by_variant = cells[name]
+        shared = (
+            name in ("version", "hardware", VARIANT_LABEL) and len(set().union(*by_variant.values())) == 1
+        )
+        if not shared and all(len(own) == 1 for own in by_variant.values()):
+            for variant, (cell,) in by_variant.items():
+                if name != "currency" or "price" in facts[variant]:
+                    facts[variant][name] = cell
+    return facts
 
 
 def settle_variants(
