@@ -1,6 +1,11 @@
 import json
+import zipfile
 
+import openpyxl
 import pytest
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
+from openpyxl.comments import Comment
 
 from perfadvisory.faults import InputError
 from perfadvisory.review.checking import check
@@ -9,9 +14,11 @@ from perfadvisory.review.revising import revise
 from perfadvisory.review.summary import summary
 from review.sites import (
     ADVISORY,
+    CSV,
     FILES,
     FOLDER,
     HARDWARE,
+    RESULTS,
     SEAL,
     TOML,
     edit,
@@ -105,3 +112,46 @@ def test_an_interrupted_redaction_is_finished_by_running_it_again(tmp_path):
     git(site, "checkout", "--", f"{FROZEN}/notes.md", TOML)
     redact(site, LEAK, "Personal.")
     assert tree(site / "data") == whole
+
+
+def site_with_a_workbook(root, leak):
+    book = openpyxl.Workbook()
+    book.active.title = "Runs"
+    book.active.append([f"# Measured by {leak}"])
+    for line in RESULTS.splitlines():
+        book.active.append([float(cell) if cell[0].isdigit() else cell for cell in line.split(",")])
+    book.active["A2"].comment = Comment(f"Ask {leak}.", "Someone")
+    book.properties.creator = leak
+    hidden = book.create_sheet("Contacts")
+    hidden.sheet_state = "hidden"
+    hidden["A1"] = CellRichText(leak[:3], TextBlock(InlineFont(b=True), leak[3:]))
+    hidden["A2"].hyperlink = f"mailto:{leak}"
+    (root / FOLDER).mkdir(parents=True)
+    book.save(root / FOLDER / "results.xlsx")
+    return revised(root, {name: text for name, text in FILES.items() if name != CSV})
+
+
+@pytest.mark.parametrize("leak", [LEAK, "Jö&Doe<lab>"])
+def test_a_leak_leaves_every_part_of_a_workbook(tmp_path, leak):
+    site = site_with_a_workbook(tmp_path, leak)
+    books = [site / folder / "results.xlsx" for folder in (FOLDER, FROZEN)]
+    assert {*books, site / SEAL} <= set(redact(site, leak, "An address was personal."))
+    assert faults(site) == []
+    for path in books:
+        with zipfile.ZipFile(path) as archive:
+            assert not any(b"doe" in archive.read(name).lower() for name in archive.namelist())
+        book = openpyxl.load_workbook(path)
+        assert (book["Contacts"]["A1"].value, book["Runs"]["C3"].value) == ("[redacted]", 1012)
+
+    book["Contacts"]["A3"] = "Slipped in"
+    book.save(books[-1])
+    assert "more changed than was redacted" in faults(site)[0]
+
+
+@pytest.mark.parametrize("text", ["1012", "Contacts", "sheetData"])
+def test_a_workbook_that_a_redaction_would_damage_is_left_alone(tmp_path, text):
+    site = site_with_a_workbook(tmp_path, LEAK)
+    before = tree(site / "data")
+    with pytest.raises(InputError, match="a number, a sheet's name or a part of this workbook"):
+        redact(site, text, "Why.")
+    assert tree(site / "data") == before

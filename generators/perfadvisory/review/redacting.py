@@ -4,6 +4,7 @@ import datetime
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +13,7 @@ import orjson
 from perfadvisory import files, limits
 from perfadvisory.faults import Faults, InputError, Place
 from perfadvisory.messages import refusal
+from perfadvisory.review import workbook_parts
 from perfadvisory.review.published import sound_hardware
 from perfadvisory.review.revising import chosen, locked
 from perfadvisory.site import sealing
@@ -21,7 +23,6 @@ from perfadvisory.store.history import Stored, stored_revisions
 from perfadvisory.store.images import REMOVED, is_removed
 from perfadvisory.store.locations import ADVISORIES, HARDWARE, SEAL_FILE
 from perfadvisory.store.seals import Redaction, Seal, seal_bytes
-from perfadvisory.tables import workbooks
 from perfadvisory.text import read_text
 
 MARK = "[redacted]"
@@ -95,6 +96,20 @@ def is_redaction(old: str, new: str) -> bool:
     return old[end + 1 :].endswith(pieces[-1])
 
 
+def only_redacted(old: Path, new: Path) -> bool:
+    """The same for two files."""
+    if not (old.is_file() and new.is_file()):
+        return False
+    if is_image(new.name):
+        return is_removed(new.read_bytes())
+    if new.suffix.lower() != ".xlsx":
+        return is_redaction(read_text(old, limits.RESULT_BYTES), read_text(new, limits.RESULT_BYTES))
+    with suppress(InputError):
+        then, now = workbook_parts.parts(old), workbook_parts.parts(new)
+        return then.keys() == now.keys() and all(is_redaction(then[name], now[name]) for name in then)
+    return False
+
+
 def _edits(path: Path, text: str) -> Iterator[tuple[Path, bytes]]:
     for file in sorted(path.rglob("[!.]*")) if path.is_dir() else [path]:
         if not file.is_file() or file.is_symlink() or file.name == SEAL_FILE:
@@ -103,9 +118,8 @@ def _edits(path: Path, text: str) -> Iterator[tuple[Path, bytes]]:
             if text in file.name:
                 raise refusal(Place(str(file), 0), "the text is in this image's name", "give a longer text")
         elif file.suffix.lower() == ".xlsx":
-            if text in workbooks.all_text(file):
-                remedy = "redaction changes text files only"
-                raise refusal(Place(str(file)), "the text is in this workbook", remedy)
+            if workbook := workbook_parts.replaced(file, text, MARK):
+                yield file, workbook
         elif text in (content := read_text(file, limits.RESULT_BYTES)):
             yield file, content.replace(text, MARK).encode()
 

@@ -7,19 +7,17 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from perfadvisory import limits
 from perfadvisory.analysis import analyse
 from perfadvisory.faults import Fault, Faults, InputError, Place
 from perfadvisory.findings import Findings
 from perfadvisory.model import Advisory, Revision
 from perfadvisory.review.git import Commit, advisory_id
 from perfadvisory.review.published import Published, published, sound_hardware, unequal
-from perfadvisory.review.redacting import is_redaction
+from perfadvisory.review.redacting import is_redaction, only_redacted
 from perfadvisory.review.seal_rules import new_redactions, pin_faults, seal_faults
 from perfadvisory.site.editions import Opened
-from perfadvisory.store.folders import advisory_paths, is_image
+from perfadvisory.store.folders import advisory_paths
 from perfadvisory.store.history import UNDO, Stored, stored_revisions
-from perfadvisory.store.images import is_removed
 from perfadvisory.store.locations import (
     ADVISORIES,
     DATA,
@@ -31,7 +29,6 @@ from perfadvisory.store.locations import (
 )
 from perfadvisory.store.substance import Difference, differences
 from perfadvisory.store.toml import SourceText
-from perfadvisory.text import read_text
 
 SHOWN = 5  # differences for each advisory; one revision mends them all
 _History = tuple[list[Stored], Advisory | None]  # with the current revision, if it can be read
@@ -126,21 +123,13 @@ def _file_faults(base: Commit, old: Published, stored: Stored) -> Iterator[Fault
     for name in unequal(stored.files(), old.files(stored.number)) if stored.frozen or redacted else ():
         place = Place(str(stored.file(name)))
         if redacted:
-            if not _only_redacted(was.file(name), stored.file(name)):
+            if not only_redacted(was.file(name), stored.file(name)):
                 yield Fault(place, "more changed than was redacted", "publish the redaction alone")
         elif was.frozen:
             yield _frozen_edit(stored.file(name))
         else:
             found = f"this frozen copy differs from revision {was.number} as it was published"
             yield Fault(place, found, f"run {_command('revise', stored.id, base)} to freeze it again")
-
-
-def _only_redacted(old: Path, new: Path) -> bool:
-    if not (old.is_file() and new.is_file()) or old.suffix.lower() == ".xlsx":
-        return False
-    if is_image(new.name):
-        return is_removed(new.read_bytes())
-    return is_redaction(read_text(old, limits.RESULT_BYTES), read_text(new, limits.RESULT_BYTES))
 
 
 def _broken_rules(

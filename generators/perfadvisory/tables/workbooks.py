@@ -22,7 +22,7 @@ _LAST_ROW = 1_048_576
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
+def opened(path: Path) -> Iterator[zipfile.ZipFile]:
     check_size(path, limits.RESULT_BYTES)
     try:
         with zipfile.ZipFile(path) as archive, warnings.catch_warnings(action="ignore"):
@@ -54,7 +54,7 @@ def worksheets(path: Path) -> list[tuple[str, list[tuple[int, list[str]]]]]:
             return {(n, i) for n, row in rows for i, cell in enumerate(row) if cell.data_type == "f"}
 
     found = []
-    with _opened(path), path.open("rb") as file:
+    with opened(path), path.open("rb") as file:
         for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
             if sheet.sheet_state != "visible":
                 continue
@@ -96,6 +96,6 @@ def _text(cell: Any) -> str:
 
 def all_text(path: Path) -> str:
     """Every piece of text in a workbook, hidden sheets and comments too."""
-    with _opened(path) as archive:
+    with opened(path) as archive:
         parts = (archive.read(name) for name in archive.namelist() if name.endswith(".xml"))
         return " ".join(re.sub(rb"<[^<>]*>|\n", b" ", part).decode(errors="replace") for part in parts)
