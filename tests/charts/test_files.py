@@ -112,6 +112,15 @@ def test_bars_start_at_zero_and_are_as_long_as_their_values(rendered):
     assert {"847", "1,318", "+55.6%"} <= {element.text for element in picture.iter(f"{SVG}text")}
 
 
+def test_a_machine_whose_name_has_no_room_gets_a_number_and_a_key(rendered):
+    chart, files = rendered["mysql-ec2-types/price-capacity"]
+    texts = [element.text for element in ElementTree.fromstring(files["-wide.svg"]).iter(f"{SVG}text")]
+    keyed = dict(each.split(": ") for each in texts if re.match(r"\d: ", each))
+    machines = {spot.label for line in chart.plot.lines for spot in line.spots}
+    assert len(machines) == 21 and machines - set(texts) == set(keyed.values())
+    assert keyed and keyed.keys() <= set(texts)
+
+
 def test_an_unbounded_interval_is_an_arrow_and_gets_no_number(rendered):
     _, files = rendered["unbounded/changes"]
     assert [row["high"] for row in records(files) if row["metric"] == "latency avg"] == [""]

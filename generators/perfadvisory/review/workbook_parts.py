@@ -23,7 +23,7 @@ def parts(path: Path) -> dict[str, str]:
 
 
 def replaced(path: Path, text: str, mark: str) -> bytes | None:
-    """The workbook with `mark` for the text in every cell, comment, link and property; None if it has none."""
+    """The workbook with `mark` for the text in each cell, comment, link and property; None if none has it."""
     pattern = re.compile(_JOINT.join(map(_spellings, text)))
     wide, old, made = text.encode("utf-16-le").decode("latin-1"), parts(path), io.BytesIO()
     new = {name: pattern.sub(mark, part) for name, part in old.items()}

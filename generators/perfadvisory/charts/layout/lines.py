@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from perfadvisory.charts.description import Line, Lines, Spot, Symbol
+from perfadvisory.charts.description import Line, Lines, Series, Spot, Symbol
 from perfadvisory.charts.layout import key
 from perfadvisory.charts.layout.room import ABOVE, BELOW, BESIDE, Room, Side
 from perfadvisory.charts.layout.rows import BOUNDS
@@ -20,6 +20,7 @@ THIN, THICK = 1.25, 3.5
 MOST_MARKERS = 60  # on a joined line; with more, only flagged spots have one
 _Y_BOUNDS: dict[str, Symbol] = {"<": "triangle-down", ">": "triangle-up"}
 _NAME_LEADING = 17
+_MOST_NUMBERED = 9
 _LEADERS = [sign * length for length in range(15, 121, 15) for sign in (1, -1)]
 Names = list[tuple[Line, tuple[str, ...]]]
 Path = tuple[tuple[float, float], ...]
@@ -33,6 +34,10 @@ class Label(NamedTuple):
     side: Side
     text: Text
     leader: float = 0  # how far down from the spot a line leads to the words
+
+
+# The labels, and a key to the numbers that stand in for others.
+Labelled = tuple[list[Label], list[Series]]
 
 
 class Plotted(NamedTuple):
@@ -63,7 +68,7 @@ def draw(drawing: Drawing, plot: Lines) -> Plotted:
             drawing.shapes.append(Text(x.start, drawing.height + 17, name, ink(series.tone), True))
             drawing.height += LEADING - 3
         y = y._replace(start=drawing.height + 8 + height, end=drawing.height + 8)
-        labels = _panel(drawing, panel, names, x, y)
+        labels, numbered = _panel(drawing, panel, names, x, y)
         drawing.height = round(y.start) + 6
     drawing.shapes += [Text(x.at(at), y.start + 21, text, "muted", False, "middle") for at, text in x.ticks]
     drawing.height += 20
@@ -73,6 +78,10 @@ def draw(drawing: Drawing, plot: Lines) -> Plotted:
             Text((x.start + x.end) / 2, drawing.height + 14, name, "muted", False, "middle")
         )
         drawing.height += LEADING
+    if numbered:
+        drawing.height += 8
+        key.draw(drawing, numbered)
+        drawing.height -= 10
     return Plotted(x, y, labels)
 
 
@@ -91,7 +100,7 @@ def _scales(drawing: Drawing, plot: Lines, names: Names, height: int) -> tuple[S
     return _x_scale(plot, values, left, drawing.right - gutter, drawing.width, log), y
 
 
-def _panel(drawing: Drawing, plot: Lines, names: Names, x: Scale, y: Scale) -> list[Label]:
+def _panel(drawing: Drawing, plot: Lines, names: Names, x: Scale, y: Scale) -> Labelled:
     _bands(drawing, plot, x, y)
     _axes(drawing, x, y)
     room = Room(x.start, y.end - 8, x.end, y.start)
@@ -268,9 +277,12 @@ def _name_ends(drawing: Drawing, names: Names, x: Scale, y: Scale, room: Room) -
         ]
 
 
-def _label(drawing: Drawing, plot: Lines, x: Scale, y: Scale, room: Room) -> list[Label]:
-    """Put each label in the first free place around its spot. One that has no room is left to the table."""
-    labels = []
+def _label(drawing: Drawing, plot: Lines, x: Scale, y: Scale, room: Room) -> Labelled:
+    """Put each label in the first free place around its spot.
+
+    A scattered spot whose label has no room gets a number. Any other is left to the table.
+    """
+    labels, unnamed = [], []
 
     def write(words: Text, sides: tuple[Side, ...]) -> tuple[Side, Text] | None:
         length = width(words.text, words.bold)
@@ -301,6 +313,8 @@ def _label(drawing: Drawing, plot: Lines, x: Scale, y: Scale, room: Room) -> lis
         if found := write(words, (*sides, *BESIDE)):
             labels.append(Label(line, spot, *found))
             continue
+        if not (line.joined or spot.flag):
+            unnamed.append((line, spot, words))
         # A flagged spot is named from afar rather than not at all.
         for down in _LEADERS if spot.flag else ():
             if found := write(words._replace(y=words.y + down), ABOVE if down < 0 else BELOW):
@@ -308,6 +322,11 @@ def _label(drawing: Drawing, plot: Lines, x: Scale, y: Scale, room: Room) -> lis
                 drawing.shapes.append(Stroke(((at, words.y), (at, end)), tone, width=1))
                 labels.append(Label(line, spot, *found, end - words.y))
                 break
+    numbered: list[Series] = []
+    for line, spot, words in sorted(unnamed, key=lambda each: each[1].x):
+        number = len(numbered) + 1
+        if number <= _MOST_NUMBERED and write(words._replace(text=str(number)), (*BESIDE, *BELOW, *ABOVE)):
+            numbered.append(Series(f"{number}: {spot.label}", line.series.tone, symbol(line, spot)))
     tagged: set[str] = set()
     for line, spot in reversed(spots):
         if spot.tag and spot.tag not in tagged:
@@ -315,4 +334,4 @@ def _label(drawing: Drawing, plot: Lines, x: Scale, y: Scale, room: Room) -> lis
             if found := write(words, (*ABOVE, *BESIDE, *BELOW) if line.joined else BESIDE):
                 tagged.add(spot.tag)
                 labels.append(Label(line, spot, *found))
-    return labels
+    return labels, numbered
