@@ -72,6 +72,21 @@ def copy_of(name, files=NOTED):
     return {path.replace("/patch/", f"/{name}/"): text for path, text in files.items()}
 
 
+def test_a_sealed_choice_of_hardware_is_sized_only_from_the_measurements_that_were_ranked(tmp_path, later):
+    settings = 'title = "Machines"\ndatabase = "Store"\nload = "max"\n'
+    settings += 'columns = { vm = "hardware", usd = "price" }\n'
+    results, size = f"{FOLDER}/old.csv", ("size", "patch", "--throughput", "5000")
+    table = "vm,usd,throughput (q/s)\nsmall,0.1,1000\nlarge,0.4,3000\n"
+    seal_site(site := plain_site(tmp_path, {TOML: settings, results: table}))
+    assert "small" in run(*size, cwd=site).stdout
+
+    refusals = {"today's method would not give the sealed ranking": later(*size, cwd=site)}
+    edit(site, results, "3000", "9000")
+    refusals["a figure changed since revision 1 was sealed"] = run(*size, cwd=site)
+    for said, result in refusals.items():
+        assert (result.returncode, result.stdout) == (1, "") and said in result.stderr
+
+
 def test_a_later_release_changes_nothing_that_is_sealed(tmp_path, later):
     strict = copy_of("strict", {TOML: FILES[TOML], f"{FOLDER}/old.csv": RESULTS})
     site = plain_site(tmp_path, NOTED | copy_of("revised") | strict)
