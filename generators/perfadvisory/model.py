@@ -333,6 +333,10 @@ class Advisory:
         """The variants of a release history, oldest first."""
         return tuple(sorted(self.variants, key=lambda variant: natural(variant.version or variant.id)))
 
+    def nodes(self, scenario: Scenario, variant: Variant) -> tuple[int | None, int | None]:
+        """The baseline's and the variant's."""
+        return self.baseline.nodes or scenario.nodes, variant.nodes or scenario.nodes
+
     @property
     def revision(self) -> int:
         return max(1, len(self.revisions))

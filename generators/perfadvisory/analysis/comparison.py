@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from perfadvisory.analysis import statistics, verdicts
@@ -10,7 +10,7 @@ from perfadvisory.analysis.explanations import scaled, within_chance, within_dri
 from perfadvisory.analysis.gauges import candidates
 from perfadvisory.analysis.ratios import direction, grade, least_change, percent, quotient_mark, reaches
 from perfadvisory.analysis.testing import Tested, quotient, test_of
-from perfadvisory.findings import Comparison, Direction, Explanation, Verdict
+from perfadvisory.findings import Comparison, Direction, Explanation, Result, Verdict
 from perfadvisory.model import Advisory, Kind, Metric, Sample, Scenario, Settings, Variant
 
 # Each variant by id, with the one that it is compared against.
@@ -118,9 +118,7 @@ def judge(measured: Sequence[Measured], threshold: float, families: int) -> list
     tests = [each.tested for each in measured if each.tested]
     corrections = iter(verdicts.correct([each.p for each in tests], families))
     count = len(tests) * families
-    judged = [
-        _judge(e, tested, next(corrections), threshold, count) if tested else e for e, tested in measured
-    ]
+    judged = [_judge(e, t, next(corrections), threshold, count) if t else e for e, t in measured]
     failing = {each.key[:2] for each in judged if _errors_rose(each)}
     return [_discount(each) if each.key[:2] in failing else each for each in judged] if failing else judged
 
@@ -151,12 +149,13 @@ def is_large(result: Comparison) -> bool:
     return kind.counts_errors and (result.change_pct is None or reaches(result.change_pct, 100))
 
 
+def large_stalls(results: Iterable[Result]) -> list[Comparison]:
+    return [e for e in results if isinstance(e, Comparison) and e.metric.kind is Kind.STALLED and is_large(e)]
+
+
 def _errors_rose(result: Comparison) -> bool:
-    return (
-        result.metric.kind.counts_errors
-        and result.direction == "worse"
-        and (result.worse or is_large(result))
-    )
+    more = result.metric.kind.counts_errors and result.direction == "worse"
+    return more and (result.worse or is_large(result))
 
 
 def _discount(result: Comparison) -> Comparison:

@@ -132,12 +132,10 @@ def _estimates(
         return Gap(scenario, variant, "no usable figure")
     if not any(found):
         chosen = [r for r in reported if r.metric.name == advisory.sizing_metric] or reported
-        found = [
-            estimates.stated(r, basis) for r in chosen if (basis := estimates.basis_of(r, scenario.load))
-        ]
-    return list(filter(None, found)) or Gap(
-        scenario, variant, _why_not(scenario.load, usable, metrics, reported)
-    )
+        found = [estimates.stated(each, scenario.load) for each in chosen]
+    if any(found):
+        return list(filter(None, found))
+    return Gap(scenario, variant, _why_not(scenario.load, usable, metrics, reported))
 
 
 @lru_cache(maxsize=256)  # the tests of a suite have the same metrics

@@ -11,6 +11,12 @@ from perfadvisory.model import Kind, Load, Mark, Reported, Sample, Settings
 
 CPU_BOUND = 80.0
 SATURATED = 95.0
+_BASES: dict[Kind, Basis] = {
+    Kind.THROUGHPUT: "throughput",
+    Kind.ELAPSED: "elapsed time",
+    Kind.CPU: "cpu",
+    Kind.OVERHEAD: "overhead",
+}
 
 
 class Estimate(NamedTuple):
@@ -131,23 +137,15 @@ def _cpu_per_operation(gauges: Gauges) -> Sample | None:
     return replace(cpu, mean=mean, sd=spread, n=min(cpu.n, done.n), mark=mark, runs=(), values=())
 
 
-def basis_of(reported: Reported, load: Load | None) -> Basis | None:
-    """What a statement of this kind says about capacity under this load, if anything."""
-    bases: dict[tuple[Kind, Load | None], Basis] = {
-        (Kind.THROUGHPUT, "max"): "throughput",
-        (Kind.ELAPSED, "max"): "elapsed time",
-        (Kind.CPU, "fixed"): "cpu",
-        (Kind.OVERHEAD, load): "overhead",
-    }
-    return bases.get((reported.metric.kind, load))
-
-
-def stated(reported: Reported, basis: Basis) -> Estimate | None:
+def stated(reported: Reported, load: Load | None) -> Estimate | None:
+    """What a statement says about capacity under this load, if anything."""
+    kind = reported.metric.kind
     ends = [None if end is None else 1 + end / 100 for end in (reported.low, reported.high)]
-    if ends == [None, None] or any(end is not None and end <= 0 for end in ends):
-        return None
-    mark: Mark = "<" if ends[0] is None else ">" if ends[1] is None else ""
     known = [end for end in ends if end is not None]
+    if load not in kind.traits.sizes_at or not known or min(known) <= 0:
+        return None
+    basis = _BASES[kind]
+    mark: Mark = "<" if ends[0] is None else ">" if ends[1] is None else ""
     if basis == "throughput":
         known, mark = [1 / end for end in known], FLIPPED[mark]
     if reported.form == "under" and mark == ">":

@@ -52,10 +52,7 @@ class Planner:
         ]
 
     def node_factor(self, unit: Unit) -> float:
-        before, after = (
-            self.advisory.baseline.nodes or unit.scenario.nodes,
-            unit.variant.nodes or unit.scenario.nodes,
-        )
+        before, after = self.advisory.nodes(unit.scenario, unit.variant)
         return after / before if before and after else 1.0
 
     def cost(self, unit: Unit, *, part: bool = False, members: Sequence[Unit] = ()) -> Cost:
@@ -107,6 +104,7 @@ class Planner:
             before, after = estimate.tested.sides
             scaled = averages.Summary(after.mean * factor, after.sd * factor, after.n)
             runs = statistics.runs_to_settle(before, scaled, before.mean * limit, self.tests)
+        safe_cpu = min(100.0, advisory.target / planning) if planning else None
         return Cost(
             scenario=scenario,
             variant=variant,
@@ -118,9 +116,7 @@ class Planner:
             interval=interval,
             planning=planning,
             standing=standing,
-            safe_cpu_pct=min(100.0, advisory.target / planning)
-            if planning and standing == "established"
-            else None,
+            safe_cpu_pct=safe_cpu if standing == "established" else None,
             node_factor=factor,
             new_hardware=(variant.hardware or scenario.hardware)
             != (advisory.baseline.hardware or scenario.hardware),

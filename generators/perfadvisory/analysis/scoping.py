@@ -67,11 +67,8 @@ def scope(
         each for each in findings.overall if each.scenario.id == scenario and (each.setting or not each.group)
     ]
     points = {(each.scenario.id, each.settings) for figure in figures for each in figure.points}
-    scenarios = {
-        scenario or "",
-        *(name for name, _ in points),
-        *dict(advisory.groups).get(scenario or "", ()),
-    }
+    scenarios = {scenario or "", *(name for name, _ in points)}
+    scenarios.update(dict(advisory.groups).get(scenario or "", ()))
 
     def holds(at: Scenario, of: Variant) -> bool:
         machines = (side.hardware or at.hardware for side in (baseline if moves else of, of))
@@ -92,9 +89,7 @@ def scope(
         if not both_sides:
             axis, wanted = ("variant", ids) if scenario is None else ("scenario", scenarios)
             places = _positions(findings, axis)[id(items)]
-            items = tuple(
-                items[index] for index in sorted(index for each in wanted for index in places[each])
-            )
+            items = tuple(items[at] for at in sorted(at for each in wanted for at in places[each]))
         return tuple(filter(kept, items))
 
     deciding = [of for of in chosen if any(holds(at, of) for at in advisory.scenarios)]
@@ -102,15 +97,14 @@ def scope(
         return None
     if advisory.study == "history":
         deciding = [each for each in advisory.releases if each in deciding][-1:]
+    steps = () if scenario or advisory.hardware[1:] else tuple(s for s in findings.steps if s.after.id in ids)
     narrowed = replace(
         findings,
         comparisons=here(findings.comparisons),
         statements=here(findings.statements),
         overall=here(findings.overall),
         breakages=here(findings.breakages),
-        steps=()
-        if scenario or len(advisory.hardware) > 1
-        else tuple(s for s in findings.steps if s.after.id in ids),
+        steps=steps,
         costs=here(findings.costs),
         gaps=here(findings.gaps),
         curves=here(findings.curves, both_sides=True),

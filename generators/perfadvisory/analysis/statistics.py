@@ -67,9 +67,9 @@ def runs_to_settle(before: Summary, after: Summary, threshold: float, tests: int
     def too_few(runs: int) -> bool:
         # Whole degrees of freedom recur, and those on either side settle nearly every case.
         freedom = for_each_run * (runs - 1)
-        return runs < needed(math.ceil(freedom)) or (
-            runs < needed(int(freedom) or 1) and runs < needed(freedom)
-        )
+        if runs < needed(math.ceil(freedom)):
+            return True
+        return runs < needed(int(freedom) or 1) and runs < needed(freedom)
 
     # Few runs widen the t distribution, so count up from what a normal one would need.
     runs = max(math.ceil(needed(1e9)), min(before.n, after.n) + 1)

@@ -115,10 +115,8 @@ def stalled(run: Intervals, median: float, per_second: float | None) -> Flags:
         return low
     first, past = _bounds(low)
     time, work = (np.concatenate([[0.0], np.cumsum(x)]) for x in (run.lengths, run.values * run.lengths))
-    seen, expected = (
-        (work[past] - work[first]) * per_second,
-        (time[past] - time[first]) * run.mean * per_second,
-    )
+    seen = (work[past] - work[first]) * per_second
+    expected = (time[past] - time[first]) * run.mean * per_second
     low[low] = np.repeat(special.functions().gammaincc(seen + 1, expected) < CHANCE, past - first)
     return low
 

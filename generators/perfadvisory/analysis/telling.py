@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from perfadvisory.analysis import severity, statistics
-from perfadvisory.analysis.comparison import is_large
+from perfadvisory.analysis.comparison import large_stalls
 from perfadvisory.analysis.ratios import reaches
 from perfadvisory.findings import Comparison, Overall, Result
 from perfadvisory.model import Headline, Kind
@@ -28,23 +28,16 @@ def told(results: Sequence[Result], worst: Result | None, choice: Headline | Non
             also.append(_whole_of(worst, wholes))
         also.append(worst)
     # A suite that goes the other way, such as hot runs beside cold ones.
-    opposite = [
-        each for each in wholes if (each.better and not lead.better) or (each.worse and not lead.worse)
-    ]
-    if (
-        isinstance(lead, Overall)
-        and opposite
-        and not any(isinstance(each, Overall) for each in also if each is not lead)
-    ):
+    opposite = [e for e in wholes if (e.better and not lead.better) or (e.worse and not lead.worse)]
+    has_figure = any(isinstance(each, Overall) for each in also if each is not lead)
+    if isinstance(lead, Overall) and opposite and not has_figure:
         also.append(max(opposite, key=severity.prominence))
     # What becomes of speed, where the lead is a latency or the like.
     if not (_is_speed(lead) or lead.metric.steadiness):
         beside = (each for each in results if _is_speed(each) and _place(each) == _place(lead))
         if claimed := [each for each in beside if each.worse or each.better]:
             also.append(max(claimed, key=severity.prominence))
-    stalls = [
-        e for e in results if isinstance(e, Comparison) and e.metric.kind is Kind.STALLED and is_large(e)
-    ]
+    stalls = large_stalls(results)
     for way in ("worse", "better"):
         if same := [each for each in stalls if each.direction == way]:
             also.append(max(same, key=lambda each: abs(each.difference)))

@@ -137,9 +137,8 @@ def _is_new(trace: Trace, whole: Sample | None) -> bool:
     """Whether this run is known to have no figure for the whole of it."""
     if whole is None:
         return True
-    return (
-        bool(trace.run and whole.runs and all(whole.runs) and not whole.mark) and trace.run not in whole.runs
-    )
+    labelled = trace.run and whole.runs and all(whole.runs) and not whole.mark
+    return bool(labelled) and trace.run not in whole.runs
 
 
 def _figure(metric: Metric, run: Intervals, work: Intervals | None) -> float:
@@ -235,13 +234,8 @@ def _in_order(advisory: Advisory, samples: dict[_Series, Sample]) -> tuple[Sampl
     variants = {variant.id: index for index, variant in enumerate(advisory.variants)}
     points = {where: index for index, where in enumerate(dict.fromkeys(key[0] for key in samples))}
 
-    def position(each: Sample) -> tuple[object, ...]:
-        return (
-            scenarios[each.scenario],
-            points[each.where],
-            display_order(each.metric),
-            variants[each.variant],
-        )
+    def position(one: Sample) -> tuple[object, ...]:
+        return scenarios[one.scenario], points[one.where], display_order(one.metric), variants[one.variant]
 
     return tuple(sorted(samples.values(), key=position))
 

@@ -68,15 +68,11 @@ def table(findings: Findings, machines: Sequence[Contender]) -> Table:
     for each, slow in zip(machines, latencies, strict=True):
         best, mark = each.best, ">" if each.at_least and each.best and not each.best.mark else ""
         swept = [s for s in best.settings if s not in contest.settings] if best else []
-        name, machine = (
-            each.variant.label + (f" × {each.nodes:,}" if each.nodes > 1 else ""),
-            each.variant.hardware,
-        )
+        name = each.variant.label + (f" × {each.nodes:,}" if each.nodes > 1 else "")
+        machine = each.variant.hardware if findings.advisory.database else None
         rows.append(
             {
-                "Machine": Link(name, addresses.hardware_address(machine.id))
-                if machine and findings.advisory.database
-                else name,
+                "Machine": Link(name, addresses.hardware_address(machine.id)) if machine else name,
                 value: ""
                 if each.work_per_price is None
                 else numbers.number(each.work_per_price / divisor, padded=True),

@@ -41,10 +41,8 @@ def filler(findings: Findings | Sequence[Offer], *, withdrawn: bool = False) -> 
 
     @cache
     def index(source: Callable[[Findings], Iterable[Offer]]) -> tuple[list[Offer], dict[str, set[int]]]:
-        offered, by_label = (
-            list(source(findings) if isinstance(findings, Findings) else findings),
-            defaultdict(set),
-        )
+        offered = list(source(findings) if isinstance(findings, Findings) else findings)
+        by_label = defaultdict(set)
         for position, offer in enumerate(offered):
             for label in offer.labels:
                 by_label[_plain(label)].add(position)

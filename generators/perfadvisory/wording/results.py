@@ -76,13 +76,12 @@ def _lead(findings: Findings, lead: Result) -> str:
     if lead is findings.worst and isinstance(lead, Comparison) and (quiet := _no_loss(findings, lead)):
         return quiet
     clause = figures(lead)
-    old, new = (each.nodes or lead.scenario.nodes for each in (findings.advisory.baseline, lead.variant))
+    old, new = findings.advisory.nodes(lead.scenario, lead.variant)
     if old and new and old != new:
         clause += f", with {numbers.count(new, 'node')} in place of {old:,}"
     sentence = names.placed(_opening(findings, lead), clause)
-    alike = [
-        e for e in findings.comparisons if e.variant is lead.variant and e.metric.name == lead.metric.name
-    ]
+    own = (each for each in findings.comparisons if each.variant.id == lead.variant.id)
+    alike = [each for each in own if each.metric.name == lead.metric.name]
     gains = sum(each.better for each in alike)
     if findings.severity == "none" and gains > 1 and not any(each.worse for each in alike):
         return f"{sentence} Of {len(alike):,} results, {gains:,} are better and none is worse."
@@ -145,9 +144,8 @@ def certainty(findings: Findings) -> str:
     if findings.advisory.study == "hardware":
         return ranking.certainty(findings)
     if lead is None:
-        if findings.severity:
-            return "There is no change to judge."
-        return "One variant was measured, so there is no change to judge."
+        why = "There is" if findings.severity else "One variant was measured, so there is"
+        return f"{why} no change to judge."
     sentences = list(_certainty(findings, lead))
     for each in findings.told[1:]:
         if isinstance(each, Overall) and each.group:

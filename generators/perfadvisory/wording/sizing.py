@@ -36,6 +36,7 @@ SERVER_ASSUMPTIONS = (
     "Your workload is like the one that was measured.",
     "Machines come in steps, so take the next size up.",
 )
+_NO_COST = "No extra capacity is needed."
 _MEASURE = "Measure throughput at full load, or server CPU at a fixed load."
 _GAPS: dict[GapReason, tuple[str, str]] = {
     "latency only": ("latency alone does not show the cost in capacity", _MEASURE),
@@ -80,7 +81,7 @@ def example_nodes(cost: Cost) -> int:
 
 def unit(findings: Findings, cost: Cost) -> Counted:
     """One server does not grow by adding nodes, so vCPUs lead unless a cluster was measured."""
-    sizes = (side.nodes or cost.scenario.nodes for side in (findings.advisory.baseline, cost.variant))
+    sizes = findings.advisory.nodes(cost.scenario, cost.variant)
     cluster = any((size or 1) > 1 for size in (*sizes, Where(settings=cost.settings).nodes))
     return "node" if cluster or cost.new_hardware or cost.scenario.sweep == "nodes" else "vCPU"
 
@@ -135,60 +136,59 @@ def gap_reason(gap: Gap) -> str:
 
 def for_cost(findings: Findings, cost: Cost, *, placed: bool = True) -> Advice:
     """The advice for one scenario and variant."""
-    at, target = place(findings, cost) if placed else "", findings.advisory.target
+    if cost.planning is None or cost.safe_cpu_pct is None:
+        action, clause = _without_count(findings, cost)
+    else:
+        action, clause = _with_count(findings, cost, cost.planning, cost.safe_cpu_pct)
+    return Advice(action, names.placed(place(findings, cost) if placed else "", clause))
+
+
+def _without_count(findings: Findings, cost: Cost) -> tuple[str, str]:
     if cost.standing == "other limit":
         lost = 1 - cost.node_factor / cost.ratio
-        loss = (
-            f"throughput is {numbers.percent(lost * 100, signed=False)} {'lower' if lost > 0 else 'higher'}"
-        )
+        loss = f"is {numbers.percent(lost * 100, signed=False)} {'lower' if lost > 0 else 'higher'}"
         if cost.interval and cost.interval[0] <= cost.node_factor <= (cost.interval[1] or cost.node_factor):
-            loss = "throughput shows no clear change"
-        clause = f"{loss}, with CPU below {CPU_BOUND:.0f}%. "
+            loss = "shows no clear change"
+        clause = f"throughput {loss}, with CPU below {CPU_BOUND:.0f}%. "
         clause += "Something else is the limit, so there is no node count"
-        return Advice("Find what limits throughput before you add nodes.", names.placed(at, clause))
+        return "Find what limits throughput before you add nodes.", clause
     if cost.standing == "lower bound":
-        clause = f"the cost ratio is {numbers.cost_ratio(cost)}, and may be any higher. "
         saturated = cost.basis == "cpu" and cost.evidence != "reported"
-        clause += (
-            "Saturated CPU hides cost: measure at a lower load" if saturated else "Measure an exact figure"
-        )
-        return Advice("Measure again before you plan capacity.", names.placed(at, clause))
-    if cost.planning is None or cost.safe_cpu_pct is None:
-        clause = _not_established(cost)
-        if cost.runs_needed:
-            clause += f". About {cost.runs_needed:,} {names.runs(findings.advisory)} would settle that"
-        return Advice("Measure more runs before you change capacity.", names.placed(at, clause))
+        how = "Saturated CPU hides cost: measure at a lower load" if saturated else "Measure an exact figure"
+        clause = f"the cost ratio is {numbers.cost_ratio(cost)}, and may be any higher. {how}"
+        return "Measure again before you plan capacity.", clause
+    clause = _not_established(cost)
+    if cost.runs_needed:
+        clause += f". About {cost.runs_needed:,} {names.runs(findings.advisory)} would settle that"
+    return "Measure more runs before you change capacity.", clause
 
+
+def _with_count(findings: Findings, cost: Cost, planning: float, safe_cpu: float) -> tuple[str, str]:
+    target, threshold = findings.advisory.target, findings.advisory.threshold
     size, counted = example(findings, cost)
     sized = plan(cost, size, target, target, keep=wary(findings))
     yours = f"{system(size, counted)} at {numbers.stated_percent(target)} CPU"
     if cost.new_hardware:
         becomes = numbers.count(sized.nodes_same_headroom or 0, "new node")
         clause = f"{yours} on the old hardware become {becomes} at no more than that"
-        return Advice(
-            f"Plan {numbers.ratio(cost.planning)} new nodes for each old node.", names.placed(at, clause)
-        )
+        return f"Plan {numbers.ratio(planning)} new nodes for each old node.", clause
     if cost.rounded:
-        return Advice(
-            "Measure with more digits before you change capacity."
-            if too_coarse(findings, cost)
-            else "No extra capacity is needed.",
-            names.placed(at, "the figures are one last digit apart, so they show no cost"),
-        )
-    if cost.planning == 1:
-        limit = numbers.stated_percent(findings.advisory.threshold)
-        hope = "the change may free some, and " if cost.ratio < 1 - findings.advisory.threshold / 100 else ""
-        clause = f"{hope}any cost{' to the mix as a whole' if cost.mix else ''} is within {limit}"
-        return Advice("No extra capacity is needed.", names.placed(at, clause))
-    share = numbers.percent((cost.planning - 1) * 100, signed=False).replace(".0%", "%")
-    if cost.planning < 1:
+        finer = "Measure with more digits before you change capacity."
+        clause = "the figures are one last digit apart, so they show no cost"
+        return finer if too_coarse(findings, cost) else _NO_COST, clause
+    if planning == 1:
+        hope = "the change may free some, and " if cost.ratio < 1 - threshold / 100 else ""
+        whole = " to the mix as a whole" if cost.mix else ""
+        return _NO_COST, f"{hope}any cost{whole} is within {numbers.stated_percent(threshold)}"
+    share = numbers.percent((planning - 1) * 100, signed=False).replace(".0%", "%")
+    if planning < 1:
         bound = "at least " if cost.interval or cost.mark == "<" else numbers.MARK_WORDS[cost.mark]
         clause = f"the change frees {bound}{share} of capacity"
         if sized.nodes_spare and counted == "vCPU":
             clause += f". On {yours}, {numbers.count(sized.nodes_spare, counted)} could go"
         elif sized.nodes_spare:
             clause += f". Of {yours}, {sized.nodes_spare} could go"
-        return Advice("No extra capacity is needed.", names.placed(at, clause))
+        return _NO_COST, clause
     bound = "up to " if cost.interval else numbers.MARK_WORDS[cost.mark]
     clause = f"the same load needs {bound}{share} more capacity. To stay within the target, {yours} "
     if counted == "vCPU":
@@ -196,13 +196,10 @@ def for_cost(findings: Findings, cost: Cost, *, placed: bool = True) -> Advice:
         clause += f"needs {sized.nodes_needed:,}, and {EXAMPLE_NODES} nodes need to grow to {nodes:,}"
     else:
         clause += f"need to grow to {sized.nodes_needed:,}"
-    if cost.evidence in ("runs", "summary") and cost.planning > WIDE * cost.ratio:
+    if cost.evidence in ("runs", "summary") and planning > WIDE * cost.ratio:
         measured = numbers.percent((cost.ratio - 1) * 100, signed=False)
         clause += f". The measured cost is {measured}; the rest is a margin that more runs would narrow"
-    action = (
-        f"Apply below {numbers.safe_percent(cost.safe_cpu_pct)} peak CPU; above that, add capacity first."
-    )
-    return Advice(action, names.placed(at, clause))
+    return f"Apply below {numbers.safe_percent(safe_cpu)} peak CPU; above that, add capacity first.", clause
 
 
 def _not_established(cost: Cost) -> str:

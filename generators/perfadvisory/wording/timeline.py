@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from perfadvisory.analysis.comparison import is_large
+from perfadvisory.analysis.comparison import large_stalls
 from perfadvisory.findings import Comparison, Findings, Timeline
 from perfadvisory.model import Kind, Sample, Trace
 from perfadvisory.wording import names, numbers
@@ -68,11 +68,7 @@ def averaged(findings: Findings) -> str:
 
 def worst_run(findings: Findings) -> str:
     """For a headline without a comparison, which would otherwise tell only a mean."""
-    shares = [
-        each.steadiness.stalled_pct
-        for each in findings.timelines
-        if each.steadiness and each.steadiness.uneven
-    ]
+    shares = [each.stalled_pct for run in findings.timelines if (each := run.steadiness) and each.uneven]
     return f"A run stalls for up to {share(max(shares))} of its time." if shares else ""
 
 
@@ -82,9 +78,7 @@ def paragraphs(findings: Findings) -> Iterator[str]:
 
 def on_stalls(findings: Findings, advice: Advice) -> Advice:
     """A large change in stalls comes before the advice on capacity, which rests on means that hide it."""
-    told = (each for each in findings.told if isinstance(each, Comparison))
-    large = [each for each in told if each.metric.kind is Kind.STALLED and is_large(each)]
-    stall = max(large, key=lambda each: each.difference, default=None)
+    stall = max(large_stalls(findings.told), key=lambda each: each.difference, default=None)
     if stall is None:
         return advice
     means = _beside(findings, stall)
@@ -101,11 +95,8 @@ def on_stalls(findings: Findings, advice: Advice) -> Advice:
             "Find the cause of the stalls before you make this change.", " ".join(filter(None, sentences))
         )
     worst = findings.worst
-    if (
-        findings.needs_capacity
-        or findings.action.kind == "repeat"
-        or (worst and worst.metric.steadiness and findings.worsens)
-    ):
+    less_steady = worst and worst.metric.steadiness and findings.worsens
+    if findings.needs_capacity or findings.action.kind == "repeat" or less_steady:
         return advice
     action = f'For fewer stalls, choose "{stall.variant.label}"'
     if not (findings.worsens and worst):
@@ -123,11 +114,8 @@ def _beside(findings: Findings, stall: Comparison) -> list[str]:
     """What a stall is, and what the mean does meanwhile."""
     here = (each for each in findings.comparisons if each.key[:2] == stall.key[:2])
     means = [each for each in here if each.metric.kind is Kind.THROUGHPUT and not each.metric.steadiness]
-    return [
-        *(
-            f"Mean throughput goes from {numbers.value(each.baseline)} to {numbers.quantity(each.candidate)}."
-            for each in means
-            if len(means) == 1
-        ),
-        "A stall is time spent at under half of the usual throughput.",
-    ]
+    stalled = "A stall is time spent at under half of the usual throughput."
+    if len(means) != 1:
+        return [stalled]
+    before, after = numbers.value(means[0].baseline), numbers.quantity(means[0].candidate)
+    return [f"Mean throughput goes from {before} to {after}.", stalled]
