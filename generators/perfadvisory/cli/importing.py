@@ -13,8 +13,8 @@ from perfadvisory.cli.options import SiteOption
 
 if TYPE_CHECKING:
     from perfadvisory.importers.batch import Batch
-    from perfadvisory.importers.completing import State
     from perfadvisory.importers.request import Request
+    from perfadvisory.importers.saving import Saved
 
 
 @takes_inputs
@@ -59,20 +59,20 @@ def import_results(
         _list_scenarios(saved.batch)
     else:
         say("Added nothing.")
-    _tell_state(saved.state)
+    _tell_state(saved)
 
 
-def _tell_state(state: "State", most: int = 5) -> None:
-    if state.gaps:
+def _tell_state(saved: "Saved", most: int = 5) -> None:
+    if saved.gaps:
         say("Some results are missing, so advisory.toml has partial = true, and the page will say so:")
-        for gap in state.gaps[:most]:
+        for gap in saved.gaps[:most]:
             say(f"  {gap.found}")
-        if state.gaps[most:]:
+        if saved.gaps[most:]:
             say("  and more")
-    if state.missing:
+    if saved.missing:
         say("The advisory is a draft (draft = true), and is left out of the site until this is mended:")
-        warn(state.missing)
-    warn(state.advice)
+        warn(saved.missing)
+    warn(saved.advice)
 
 
 def _count(number: int, noun: str) -> str:

@@ -46,7 +46,7 @@ def collect(request: Request, ledger: Ledger | None = None, files: Iterable[path
             own_variants = len({result.run.variant for result in read}) > 1
             for result in read:
                 by_side = file.side and (result.tool.runs_commands or not own_variants)
-                _prepare(result, {"variant": file.side, **labels} if by_side else labels, request)
+                logs.apply(result, {"variant": file.side, **labels} if by_side else labels, request)
             found += (result for result in read if result.run.figures and _wanted(result, request))
     results = [result for result in found if not result.tool.monitors]
     watched = [result for result in found if result.tool.monitors]
@@ -72,25 +72,20 @@ def collect(request: Request, ledger: Ledger | None = None, files: Iterable[path
             faults += _table_faults(file.path, error.faults, request)
     if watched and not faults and (request.skip_failed or not failed):
         with faults.gather():
-            if placed or batch.blocks or target.beyond_cpu:
+            if placed or batch.blocks or any(own - {"cpu"} for own in target.metrics.values()):
                 monitoring.join(watched, placed, target, batch, lenient=request.skip_failed)
             else:
                 _settle_variants(watched, ledger, batch)
                 placing.place(watched, target, batch, across_workloads=True)
     if request.skip_failed and (batch.blocks or batch.known):
-        for fault in failed:
-            batch.warnings.add(fault.place, fault.found, "it is left out")
-    elif found:
-        for fault in failed:
-            faults.add(fault.place, fault.found, f"{fault.remedy}, or leave it out with --skip-failed")
+        batch.warnings += (replace(fault, remedy="it is left out") for fault in failed)
     else:
-        faults += failed
+        skip = ", or leave it out with --skip-failed" if found else ""
+        faults += (replace(fault, remedy=fault.remedy + skip) for fault in failed)
     if not (found or others or faults):
-        faults.add(Place(str(request.paths[0])), "no run is left", "mend --where, or pass --metrics all")
+        faults.add(request.place, "no run is left", "mend --where, or pass --metrics all")
     if not others and (unused := _for_tables(request, results)):
-        batch.warnings.add(
-            Place(str(request.paths[0])), f"{unused} says nothing of these logs", "leave it out"
-        )
+        batch.warnings.add(request.place, f"{unused} says nothing of these logs", "leave it out")
     if faults:
         raise InputError(*capped(faults))
     batch.warnings = Faults(capped(batch.warnings))
@@ -142,27 +137,6 @@ def _read(file: paths.Input, request: Request, failed: Faults, warnings: Faults)
     if not tools:
         return None
     return [result for tool in tools for result in logs.read_log(file.path, text, tool, failed, warnings)]
-
-
-def _prepare(result: logs.Result, labels: dict[str, str], request: Request) -> None:
-    run = result.run
-    if request.variants and result.tool.runs_commands and run.variant.startswith("command-"):
-        position = int(run.variant.removeprefix("command-"))
-        if position > len(request.variants):
-            raise refusal(result.place, "there are more commands than names", "name each one in --variants")
-        run.variant = request.variants[position - 1]
-    logs.label(result, labels)
-    run.load = request.load or run.load
-    if run.progress and not request.all_metrics:
-        # A tool may print only the latency of all operations for each interval.
-        minor = {one.metric for one in run.figures if not one.main and not one.metric.startswith("latency")}
-        run.progress = [one for one in run.progress if one.metric not in minor]
-    if not request.all_metrics:
-        run.figures = [figure for figure in run.figures if figure.main]
-    if request.unit:
-        run.figures = [
-            one if one.unit or one.better else one._replace(unit=request.unit) for one in run.figures
-        ]
 
 
 def _wanted(result: logs.Result, request: Request) -> bool:

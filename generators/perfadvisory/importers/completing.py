@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,7 +11,6 @@ from tomlkit.items import Bool
 
 from perfadvisory.faults import Fault, Faults, InputError, Place
 from perfadvisory.importers.batch import Batch
-from perfadvisory.importers.describing import UNKNOWN_DATABASE
 from perfadvisory.messages import capped
 from perfadvisory.model import Hardware
 from perfadvisory.store import read_advisory
@@ -28,26 +27,17 @@ _MARKS = {
 _READ_BACK_ROWS = 20_000
 
 
-@dataclass(frozen=True, slots=True)
-class State:
-    gaps: list[Fault]  # the results that a variant lacks, for which the advisory is partial
-    missing: list[Fault]  # what keeps it a draft
-    advice: list[Fault]
-
-
 def complete(
     document: tomlkit.TOMLDocument, batch: Batch, file: Path, hardware: Mapping[str, Hardware]
-) -> State:
+) -> tuple[list[Fault], list[Fault]]:
     """Set or remove `partial` and `draft` in the document, for when the batch is saved as `file`.
 
+    Returns the gaps for which the advisory is partial, and the faults that keep it a draft.
     Raises InputError rather than take a finished advisory off the site.
     """
     for name, comment in _MARKS.items():
-        if (
-            name in document
-            and isinstance(key := document.item(name), Bool)
-            and comment in key.trivia.comment
-        ):
+        own = document.item(name) if name in document else None
+        if isinstance(own, Bool) and comment in own.trivia.comment:
             del document[name]
     with TemporaryDirectory() as temporary:
         trial = Path(temporary)
@@ -69,11 +59,7 @@ def complete(
         if _finished(file.parent):
             raise InputError(*faults)
         _mark(document, "draft")
-    advice = Faults()
-    if document["database"] == UNKNOWN_DATABASE:
-        place = Place(str(file.with_name(SETTINGS_FILE)))
-        advice.add(place, "the database is not known", "name it here, or with --database")
-    return State(gaps, faults, advice)
+    return gaps, faults
 
 
 def _finished(folder: Path) -> bool:

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from perfadvisory import limits
@@ -14,7 +15,7 @@ from perfadvisory.importers.batch import ID_COLUMNS, Batch, Point, SetUp
 from perfadvisory.importers.identity import Workload, digest
 from perfadvisory.importers.ledger import Ledger
 from perfadvisory.importers.placing import scenario_id
-from perfadvisory.importers.request import Request
+from perfadvisory.importers.request import NO_SETTINGS, Request
 from perfadvisory.importers.shaping import chosen_tables, refuse_lost_clock
 from perfadvisory.messages import listed, quote, refusal
 from perfadvisory.metrics.recognition import MetricError, describe, implied_unit, split_name
@@ -96,10 +97,8 @@ def _with_results(
     tables: list[InputTable], options: Declared, request: Request, batch: Batch
 ) -> tuple[list[InputTable], list[Layout]]:
     """A post describes its set-up in tables too. A doubt about one of several says how to leave it out."""
-    if len(tables) > 1 and not request.tables:
-        numbered = [pair for pair in enumerate(tables, 1) if not describes_set_up(pair[1], options)]
-    else:
-        numbered = []
+    several = len(tables) > 1 and not request.tables
+    numbered = [pair for pair in enumerate(tables, 1) if several and not describes_set_up(pair[1], options)]
     kept = [table for _, table in numbered] or tables
     for table in tables:
         if not any(table is one for one in kept):
@@ -110,12 +109,9 @@ def _with_results(
         if len(numbered) < 2:
             raise
         each = ", ".join(f"{number} at line {table.place.line}" for number, table in numbered[:20])
-        choice = Fault(
-            Place(tables[0].place.path, 0),
-            f"the file has several tables ({each})",
-            "if only some hold results, choose them with --table N,M",
-        )
-        raise InputError(choice, *error.faults) from None
+        found = f"the file has several tables ({each})"
+        remedy = "if only some hold results, choose them with --table N,M"
+        raise InputError(Fault(Place(tables[0].place.path, 0), found, remedy), *error.faults) from None
 
 
 def _meanings(tables: list[InputTable], request: Request) -> dict[str, str]:
@@ -187,10 +183,7 @@ def _label(series: Series, title: str, labels: Mapping[str, str]) -> None:
         series.facts = tuple(
             (n, f"{lead} {cell}" if n == SCENARIO_LABEL else cell) for n, cell in series.facts
         )
-    others = {
-        name: value for name, value in labels.items() if name not in ("variant", "scenario", "run", "version")
-    }
-    series.settings = {**others, **series.settings}
+    series.settings = {name: labels[name] for name in labels if name not in NO_SETTINGS} | series.settings
     if (run := labels.get("run")) and series.seconds:
         series.runs = ["-".join(filter(None, (run, series.runs[0])))] * len(series.runs)
     elif run:
@@ -210,13 +203,10 @@ def _settle_metrics(
     with suppress(InputError):  # it only chooses among units, and may come in a later import
         baseline = find_baseline(sorted({one.variant for one in series}), options)
     metrics, faults = {}, Faults()
-    settled: dict[tuple[str, str], Declared] = {}
+    declare = cache(lambda name, written: _declare(name, written, options, request, batch))
     for (scenario, name), group in groups.items():
-        written = group[0].unit
-        if (name, written) not in settled:
-            settled[name, written] = _declare(name, written, options, request, batch)
         try:
-            metrics[scenario, name] = unify(group, baseline, settled[name, written])
+            metrics[scenario, name] = unify(group, baseline, declare(name, group[0].unit))
         except InputError as error:
             faults.add_new(error.faults)
     faults.raise_any()
@@ -265,25 +255,18 @@ def _add(
         if (point, run_id) in ledger.run_ids:
             batch.known[group[0].place.path] += 1
             continue
-        if any(
-            other.digest != workload.digest for other in ledger.workloads.get(point.scenario, {}).values()
-        ):
-            differing = f", perhaps in {listed(name for name, _ in constants)}" if constants else ""
-            found = (
-                f"this set-up differs from the one that the scenario {quote(point.scenario)} has{differing}"
-            )
-            raise refusal(
-                group[0].place, found, "name another --scenario, or ignore that column with --column"
-            )
-        taken = ledger.labels.get(point)
+        place, others = group[0].place, ledger.workloads.get(point.scenario, {}).values()
+        if any(other.digest != workload.digest for other in others):
+            found = f"this set-up differs from the one that the scenario {quote(point.scenario)} has"
+            if constants:
+                found += f", perhaps in {listed(name for name, _ in constants)}"
+            raise refusal(place, found, "name another --scenario, or ignore that column with --column")
+        taken, measured = ledger.labels.get(point), ledger.metrics[point]
         # A table of other metrics repeats no figure.
-        measured = ledger.metrics[point]
         alike = [one for one in group if not measured or one.metric in measured]
         if taken and any("" in taken or "" in one.runs or not taken.isdisjoint(one.runs) for one in alike):
             found = f"{quote(point.variant)} has results here already, and these may be the same runs"
-            raise refusal(
-                group[0].place, found, "if they are new, label them with --set run=NAME or --pattern"
-            )
+            raise refusal(place, found, "if they are new, label them with --set run=NAME or --pattern")
         by_metric = defaultdict(list)
         for one in group:
             by_metric[metrics[one.scenario, one.metric]].append(one)

@@ -25,7 +25,6 @@ class Ledger:
     run_ids: dict[tuple[Point, str], str] = field(default_factory=dict)  # with the run's label
     stored: dict[str, list[Point]] = field(default_factory=dict)  # the points of each run id in the files
     with_cpu: set[tuple[Point, str]] = field(default_factory=set)  # runs, by their labels
-    beyond_cpu: bool = False  # whether an imported run has any other figure
     spellings: dict[str, str] = field(default_factory=dict)
     # About the files that were not imported: their run labels, and whether one names no scenario.
     reserved: set[str] = field(default_factory=set)
@@ -33,11 +32,9 @@ class Ledger:
     empty: bool = True
 
     def record(self, point: Point, labels: list[str], run_id: str, workload: Workload | None) -> None:
-        taken = self.labels[point]
-        if not taken:
-            for name in point[:2]:
-                self.spelling(name)
-        taken.update(labels)
+        self.spelling(point.scenario)
+        self.spelling(point.variant)
+        self.labels[point].update(labels)
         self.run_ids[point, run_id] = labels[0] if labels else ""
         if workload:
             self.workloads.setdefault(point.scenario, {}).setdefault(point.variant, workload)
@@ -75,23 +72,15 @@ def _enter(table: InputTable, ledger: Ledger, meanings: Mapping[str, str]) -> No
         name for name in columns if key(name) not in _NOT_SETTINGS or meanings.get(name) == SETTING
     )
     keys = zip(*(columns[name] for name in (*ID_COLUMNS, "scenario", "variant", *settings)), strict=True)
-    labels = defaultdict(list)
-    cpu = defaultdict(list)
-    metrics = defaultdict(set)
+    imported = defaultdict(list)
     for cells, label, metric in zip(keys, columns["run"], columns["metric"], strict=True):
         if cells[1]:  # progress lines have no id
-            labels[cells].append(label)
-            metrics[cells].add(metric)
-            if metric == "cpu":
-                cpu[cells].append(label)
-            else:
-                ledger.beyond_cpu = True
-    for cells, runs in labels.items():
+            imported[cells].append((label, metric))
+    for cells, rows in imported.items():
         workload, run_id, scenario, variant, *values = map(escape.from_spreadsheet, cells)
-        point = Point(
-            scenario, variant, tuple(pair for pair in zip(settings, values, strict=True) if pair[1])
-        )
-        ledger.record(point, runs, run_id, Workload.parse(workload))
-        ledger.metrics[point] |= metrics[cells]
+        own = tuple(pair for pair in zip(settings, values, strict=True) if pair[1])
+        point = Point(scenario, variant, own)
+        ledger.record(point, [label for label, _ in rows], run_id, Workload.parse(workload))
+        ledger.metrics[point].update(metric for _, metric in rows)
         ledger.stored.setdefault(run_id, []).append(point)
-        ledger.with_cpu.update((point, label) for label in cpu.get(cells, ()))
+        ledger.with_cpu.update((point, label) for label, metric in rows if metric == "cpu")

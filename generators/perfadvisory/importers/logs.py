@@ -10,11 +10,13 @@ from pathlib import Path
 from xml.etree.ElementTree import ParseError
 
 from perfadvisory import limits
-from perfadvisory.faults import Fault, Faults, InputError, Place
+from perfadvisory.faults import Faults, Place
 from perfadvisory.importers import checks
 from perfadvisory.importers.identity import run_digest
+from perfadvisory.importers.request import NO_SETTINGS, Request
 from perfadvisory.importers.runs import Refusal, Run, Tool
 from perfadvisory.importers.tools import recognise
+from perfadvisory.messages import refusal
 from perfadvisory.tables.roles import SWEEPS
 from perfadvisory.text import UNREADABLE, unreadable
 
@@ -63,7 +65,7 @@ def identify(path: Path, text: str, chosen: Tool | None, warnings: Faults) -> li
         return [chosen]
     if len(names := [tool.name for tool in tools if not tool.monitors]) > 1:
         found = f"this file holds output of {' and '.join(names)}"
-        raise InputError(Fault(place, found, "import one at a time with --tool"))
+        raise refusal(place, found, "import one at a time with --tool")
     return tools
 
 
@@ -79,7 +81,7 @@ def read_log(path: Path, text: str, tool: Tool, failed: Faults, warnings: Faults
         offset = found.at
         if len(results) == limits.LOG_RUNS:
             found_many = f"the log has more than the limit of {limits.LOG_RUNS:,} results"
-            raise InputError(Fault(Place(name, line), found_many, "keep only what the advisory needs"))
+            raise refusal(Place(name, line), found_many, "keep only what the advisory needs")
         if isinstance(found, Run):
             results.append(Result(found, tool, Place(name, line), run_digest(found, real_path)))
             found.evidence = ""  # together they are most of the log again
@@ -112,9 +114,14 @@ def _checked(tool: Tool, text: str) -> Iterator[Run | Refusal]:
         yield Refusal(at, f"this {tool.name} output is damaged or cut off", remedy)
 
 
-def label(result: Result, labels: dict[str, str]) -> None:
-    """Apply the labels from options and paths. They may add to what the log says, but not contradict it."""
+def apply(result: Result, labels: dict[str, str], request: Request) -> None:
+    """Apply the options and a file's labels. Labels may add to what the log says, but not contradict it."""
     run, result.labels = result.run, labels
+    if request.variants and result.tool.runs_commands and run.variant.startswith("command-"):
+        position = int(run.variant.removeprefix("command-"))
+        if position > len(request.variants):
+            raise refusal(result.place, "there are more commands than names", "name each one in --variants")
+        run.variant = request.variants[position - 1]
     result.scenario, result.label = labels.get("scenario", ""), labels.get("run", "")
     if run.label:
         result.label = f"{result.label}-{run.label}".lstrip("-")
@@ -122,15 +129,24 @@ def label(result: Result, labels: dict[str, str]) -> None:
     if "version" in labels:
         run.version, run.system = labels["version"], run.system or labels["version"]
     for name, value in labels.items():
-        if name in ("variant", "scenario", "run", "version"):
+        if name in NO_SETTINGS:
             continue
         if name in SWEEPS:
             if run.settings.get(name, value) != value:
                 found = f"the log has {name} {run.settings[name]}, and its label has {value}"
-                raise InputError(Fault(result.place, found, "mend --pattern or --set"))
+                raise refusal(result.place, found, "mend --pattern or --set")
             if name == "rate":
                 run.load = "fixed"
             else:
                 # One tool's threads are another's clients.
                 run.settings = {k: v for k, v in run.settings.items() if k == "rate" or v != value}
         run.settings[name] = value
+    run.load = request.load or run.load
+    if not request.all_metrics:
+        if run.progress:
+            # A tool may print only the latency of all operations for each interval.
+            minor = {f.metric for f in run.figures if not f.main and not f.metric.startswith("latency")}
+            run.progress = [one for one in run.progress if one.metric not in minor]
+        run.figures = [figure for figure in run.figures if figure.main]
+    if request.unit:
+        run.figures = [f if f.unit or f.better else f._replace(unit=request.unit) for f in run.figures]

@@ -5,8 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from perfadvisory.faults import Place
 from perfadvisory.importers.runs import Tool
 from perfadvisory.model import Better, Load
+
+NO_SETTINGS = ("variant", "scenario", "run", "version")  # among labels
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,3 +36,7 @@ class Request:
     metric: str = ""
     better: Better | None = None
     sweep: str | None = None
+
+    @property
+    def place(self) -> Place:
+        return Place(str(self.paths[0]))

@@ -11,12 +11,12 @@ from typing import Any
 from filelock import FileLock
 
 from perfadvisory import limits, secrets
-from perfadvisory.faults import Faults, Place
+from perfadvisory.faults import Fault, Faults, Place
 from perfadvisory.files import WORK
 from perfadvisory.importers import completing
 from perfadvisory.importers.batch import Batch
 from perfadvisory.importers.collecting import collect
-from perfadvisory.importers.describing import describe
+from perfadvisory.importers.describing import UNKNOWN_DATABASE, describe
 from perfadvisory.importers.ledger import read_ledger
 from perfadvisory.importers.request import Request
 from perfadvisory.messages import refusal
@@ -31,7 +31,9 @@ from perfadvisory.text import read_text
 class Saved:
     batch: Batch
     file: Path | None  # None if every result was there already
-    state: completing.State
+    gaps: list[Fault]  # the results that a variant lacks, for which the advisory is partial
+    missing: list[Fault]  # what keeps it a draft
+    advice: list[Fault]
 
 
 def import_into(site: Path, id: str, request: Request, keys: Mapping[str, Any]) -> Saved:
@@ -56,20 +58,22 @@ def import_into(site: Path, id: str, request: Request, keys: Mapping[str, Any]) 
         names = (f"import-{number}.csv" for number in itertools.count(1))
         file = next(folder / name for name in names if not (folder / name).exists())
         hardware = read_hardware_folder(site / HARDWARE, Faults())
-        state = completing.complete(document, batch, file, hardware)
+        gaps, missing = completing.complete(document, batch, file, hardware)
         files: dict[str, bytes | bytearray] = {}
         if (new := document.as_string()) != old:
             files[SETTINGS_FILE] = new.encode()
         if batch.blocks:
             files[file.name] = batch.stored()
         _commit(files, folder, site / WORK / "import")
-    return Saved(batch, file if batch.blocks else None, state)
+    unknown = Fault(Place(str(settings)), "the database is not known", "name it here, or with --database")
+    advice = [unknown] if document["database"] == UNKNOWN_DATABASE else []
+    return Saved(batch, file if batch.blocks else None, gaps, missing, advice)
 
 
 def refuse_secrets(text: str, request: Request) -> None:
     for _, kind in secrets.find(text):
         found = f"a label or setting to be written looks like {kind}"
-        raise refusal(Place(str(request.paths[0])), found, "remove it, or ignore its column with --column")
+        raise refusal(request.place, found, "remove it, or ignore its column with --column")
 
 
 def _check_target(folder: Path) -> None:

@@ -46,14 +46,10 @@ def _needs_no_import(request: Request) -> bool:
                 found = "this is an advisory, whose own settings say how to read it"
                 raise refusal(Place(str(folder)), found, "name it alone, without options for logs and tables")
             return True
-    if (
-        others
-        or not plain
-        or path.is_dir()
-        or path.suffix.lower() in (*logs.SUFFIXES, ".json", ".xml", ".md")
-    ):
+    suffix = path.suffix.lower()
+    if others or not plain or path.is_dir() or suffix in (*logs.SUFFIXES, ".json", ".xml", ".md"):
         return False
-    return path.suffix.lower() == ".xlsx" or not recognise(logs.plain(read_text(path, limits.RESULT_BYTES)))
+    return suffix == ".xlsx" or not recognise(logs.plain(read_text(path, limits.RESULT_BYTES)))
 
 
 def _imported(request: Request, keys: dict[str, Any]) -> tuple[Advisory, Faults]:
@@ -70,7 +66,7 @@ def _imported(request: Request, keys: dict[str, Any]) -> tuple[Advisory, Faults]
     if not request.pattern and all(file.side for file in files):
         files = _with_names(files, paired=bool(keys.get("paired")))
     batch = collect(request, Ledger(), files)
-    place = Place(str(request.paths[0]))
+    place = request.place
     _check_compared(batch, place)
     sides = list(dict.fromkeys(file.side for file in files if file.side))
     if len(sides) > 1 and len(sides) == len(request.paths) and sides[0] in batch.variants:

@@ -2,15 +2,14 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
+from typing import NamedTuple
 
 TIME, SHARE, BYTES, BANDWIDTH, COUNT = "time", "share", "bytes", "bandwidth", "count"
 
 
-@dataclass(frozen=True, slots=True)
-class Unit:
+class Unit(NamedTuple):
     """Units convert into each other when they have the same dimension."""
 
     symbol: str  # in standard spelling

@@ -6,23 +6,19 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from perfadvisory.faults import Faults
 from perfadvisory.messages import ENOUGH, listed, quote
-from perfadvisory.model import Settings
 from perfadvisory.ordering import natural
 from perfadvisory.tables.declared import DEFAULT, Declared
-from perfadvisory.tables.points import describe_point
+from perfadvisory.tables.points import ByMetric, describe_point
 from perfadvisory.tables.roles import PLAIN_NAMES
 from perfadvisory.tables.series import Series
 from perfadvisory.text import key
-
-# The series of one scenario: by metric, then point, then variant.
-ByMetric = dict[str, dict[Settings, dict[str, list[Series]]]]
 
 
 def _within(scenario: str) -> str:
     return "" if scenario == DEFAULT else f" in the scenario {quote(scenario)}"
 
 
-def required(grid: ByMetric) -> ByMetric:
+def _required(grid: ByMetric) -> ByMetric:
     """Beside figures for whole runs, a timeline is an extra that only some runs may have."""
     whole = {
         metric: points
@@ -36,6 +32,7 @@ def check_complete(
     series: list[Series], grid: ByMetric, variants: list[str], declared: Declared, faults: Faults
 ) -> None:
     """Name the widest thing that each variant lacks: the scenario, a metric or a point."""
+    grid = _required(grid)
     if all(len(sides) == len(variants) for points in grid.values() for sides in points.values()):
         return
     within = _within(series[0].scenario)
@@ -64,7 +61,7 @@ def check_complete(
 
 def check_pairs(grid: ByMetric, faults: Faults) -> None:
     """At each point, every variant has a run or a failure under each label."""
-    for points in grid.values():
+    for points in _required(grid).values():
         for point, sides in points.items():
             labels = {variant: _labels(side, faults) for variant, side in sides.items()}
             every = set[str]().union(*labels.values())

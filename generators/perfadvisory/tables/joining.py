@@ -14,11 +14,11 @@ from perfadvisory.metrics.units import Unit, convert, parse_unit
 from perfadvisory.model import Facts, Failure, Metric, Sample, Settings, Study, Trace, Variant
 from perfadvisory.ordering import natural
 from perfadvisory.tables.columns import Layout
-from perfadvisory.tables.completeness import ByMetric, check_complete, check_pairs, check_slips, required
+from perfadvisory.tables.completeness import check_complete, check_pairs, check_slips
 from perfadvisory.tables.declared import Declared
 from perfadvisory.tables.header import InputTable, read_tables
 from perfadvisory.tables.layouts import find_layout
-from perfadvisory.tables.points import find_sweep, settle_points
+from perfadvisory.tables.points import ByMetric, arrange
 from perfadvisory.tables.roles import SCENARIO_LABEL
 from perfadvisory.tables.rows import no_collection
 from perfadvisory.tables.samples import failures, pool, share_units, traces, unify
@@ -78,21 +78,19 @@ def read_results(sources: Sequence[Path | InputTable], declared: Declared, fault
             found = f"the scenario {quote(scenario)} has only empty cells"
             faults.add(by_scenario[scenario][0].place, found, "add its results, or remove its rows")
             continue
-        sweep = results.sweeps[scenario] = find_sweep(filled, declared, faults)
-        grid: ByMetric = {}
-        for one, point in zip(filled, settle_points(filled, sweep, faults), strict=True):
-            grid.setdefault(one.metric, {}).setdefault(point, {}).setdefault(one.variant, []).append(one)
+        results.sweeps[scenario], grid = arrange(filled, declared, faults)
         comparisons += sum(map(len, grid.values())) * max(1, len(compared) - 1)
         if comparisons > limits.COMPARISONS:
             raise too_many(filled[0].table.place)
         if sound and not declared.partial:
-            check_complete(filled, required(grid), compared, declared, faults)
+            check_complete(filled, grid, compared, declared, faults)
         if sound and declared.paired:
-            check_pairs(required(grid), faults)
-        grids.append((grid, _metrics(grid, compared[0], declared, faults)))
-    steps = _steps(grids)
+            check_pairs(grid, faults)
+        grids.append((grid, _metrics(filled, compared[0], declared, faults)))
+    steps = _finest(metrics for _, metrics in grids)
+    results.metrics.update((metric, None) for _, metrics in grids for metric in metrics)
     for grid, metrics in grids:
-        _fill(results, grid, metrics, compared, steps, faults)
+        _fill(results, grid, {metric: steps[metric] for metric in metrics}, compared, faults)
     if series and declared.sweep and not any(declared.sweep in one.settings for one in series):
         found = f"the sweep {quote(declared.sweep)} is not a column"
         faults.add(declared.at("sweep"), found, f"use one of {listed(series[0].table.header)}")
@@ -141,38 +139,35 @@ def _respell(series: list[Series], role: str, declared: Iterable[str]) -> list[s
     return list(dict.fromkeys((*declared, *sorted(spelling.values(), key=natural))))
 
 
-def _all_series(points: dict[Settings, dict[str, list[Series]]]) -> list[Series]:
-    return [one for sides in points.values() for side in sides.values() for one in side]
-
-
-def _metrics(grid: ByMetric, baseline: str, declared: Declared, faults: Faults) -> list[Metric]:
-    """The metrics of one scenario in display order, with their series converted to their units."""
-    metrics = []
-    for points in grid.values():
+def _metrics(series: list[Series], baseline: str, declared: Declared, faults: Faults) -> dict[Metric, float]:
+    """One scenario's metrics in display order, with their steps. Converts the series to their units."""
+    by_name = defaultdict(list)
+    for one in series:
+        by_name[one.metric].append(one)
+    steps = {}
+    for own in by_name.values():
         try:
-            metrics.append(unify(_all_series(points), baseline, declared))
+            metric = unify(own, baseline, declared)
+            steps[metric] = min([one.step for one in own if one.step], default=0.0)
         except InputError as error:
             faults.add_new(error.faults)
-    metrics.sort(key=display_order)
+    ordered = dict(sorted(steps.items(), key=lambda pair: display_order(pair[0])))
     seen: dict[tuple[str, str], Metric] = {}
-    for metric in metrics:
+    for metric in ordered:
         if (twin := seen.setdefault((metric.operation, metric.statistic), metric)) is not metric:
-            place = _all_series(grid[metric.name])[0].place
-            faults.add(place, f"{quote(metric.name)} and {quote(twin.name)} are one metric", "keep one name")
-    return metrics
+            found = f"{quote(metric.name)} and {quote(twin.name)} are one metric"
+            faults.add(by_name[metric.name][0].place, found, "keep one name")
+    return ordered
 
 
-def _steps(grids: list[tuple[ByMetric, list[Metric]]]) -> dict[Metric, float]:
+def _finest(scenarios: Iterable[dict[Metric, float]]) -> dict[Metric, float]:
     """The finest step of each metric in any scenario, since a spreadsheet writes 0.250 as 0.25."""
-    written: dict[Metric, set[float]] = defaultdict(set)
-    for grid, metrics in grids:
-        for metric in metrics:
-            written[metric].update(one.step for one in _all_series(grid[metric.name]) if one.step)
+    written = {pair for steps in scenarios for pair in steps.items()}
+    units = {metric: parse_unit(metric.unit) or Unit(metric.unit, metric.unit) for metric, _ in written}
     by_name = defaultdict(list)
-    units = {metric: parse_unit(metric.unit) or Unit(metric.unit, metric.unit) for metric in written}
-    for metric, steps in written.items():
-        if steps:
-            by_name[metric.name, units[metric].dimension].append((min(steps), units[metric]))
+    for metric, step in written:
+        if step:
+            by_name[metric.name, units[metric].dimension].append((step, units[metric]))
     return {
         metric: min((convert(*finest, unit) for finest in by_name[metric.name, unit.dimension]), default=0.0)
         for metric, unit in units.items()
@@ -180,18 +175,11 @@ def _steps(grids: list[tuple[ByMetric, list[Metric]]]) -> dict[Metric, float]:
 
 
 def _fill(
-    results: Results,
-    grid: ByMetric,
-    metrics: list[Metric],
-    variants: list[str],
-    steps: dict[Metric, float],
-    faults: Faults,
+    results: Results, grid: ByMetric, steps: dict[Metric, float], variants: list[str], faults: Faults
 ) -> None:
-    results.metrics.update(dict.fromkeys(metrics))
     for point in sorted({point for points in grid.values() for point in points}, key=_point_order):
-        for metric in metrics:
-            sides, step = grid[metric.name].get(point, {}), steps[metric]
-            for side in filter(None, map(sides.get, variants)):
+        for metric, step in steps.items():
+            for side in filter(None, map(grid[metric.name].get(point, {}).get, variants)):
                 whole = [one for one in side if one.values and not one.seconds]
                 if whole:
                     results.samples.append(pool(whole, point, metric, faults, step))

@@ -1,6 +1,6 @@
 """From the series of one metric in one scenario to samples, traces and failures in the baseline's unit."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -32,27 +32,23 @@ def share_units(series: list[Series]) -> None:
 def unify(series: Sequence[Series], baseline: str | None, declared: Declared) -> Metric:
     """Convert the series of one metric to one unit, in place, and say what the metric is."""
     name = series[0].metric
-    first: dict[str, Series] = {}
     # A failure says nothing of a unit that stands in the other cells.
     series = [one for one in series if one.values] or series
-    for one in series:
-        first.setdefault(one.unit, one)
+    first = {one.unit: one for one in reversed(series)}
     faults = Faults()
-    units = {}
-    for written, one in first.items():
-        with faults.gather():
-            units[written] = _unit(one, declared)
+    units = {written: unit for written, one in first.items() if (unit := _unit(one, declared, faults))}
     faults.raise_any()
-
-    uses: Counter[Unit] = Counter()
+    uses: dict[Unit, int] = defaultdict(int)
     for one in [one for one in series if one.variant == baseline] or series:
         uses[units[one.unit]] += len(one.values)
     target = min(uses, key=lambda unit: (-uses[unit], unit.size, unit.symbol))
-    for written, one in first.items():
-        if (unit := units[written]).dimension != target.dimension:
+    for written, unit in units.items():
+        if unit.dimension != target.dimension:
             here, there = (f"in {quote(u.symbol)}" if u.symbol else "without a unit" for u in (unit, target))
             found = f"{quote(name)} is {here} here and {there} elsewhere"
-            faults.add(one.place, found, "give it in units that convert, or give each its own name")
+            faults.add(
+                first[written].place, found, "give it in units that convert, or give each its own name"
+            )
     faults.raise_any()
 
     try:
@@ -91,7 +87,7 @@ def ask_about(name: str, error: MetricError, declared: Declared) -> tuple[str, s
     )
 
 
-def _unit(series: Series, declared: Declared) -> Unit:
+def _unit(series: Series, declared: Declared, faults: Faults) -> Unit | None:
     stated = declared.units.get(series.metric, "")
     written = series.unit or stated
     if not written:
@@ -101,11 +97,9 @@ def _unit(series: Series, declared: Declared) -> Unit:
     if written.casefold() == stated.casefold():
         return Unit(stated, stated)
     line = declared.add(f"unit = {quote(written)}", f"metrics.{quote(series.metric)}")
-    raise refusal(
-        series.place,
-        f"{quote(written)} is not a known unit",
-        f"use one such as µs, ms, s, ops/s, % or MiB, or {line}",
-    )
+    remedy = f"use one such as µs, ms, s, ops/s, % or MiB, or {line}"
+    faults.add(series.place, f"{quote(written)} is not a known unit", remedy)
+    return None
 
 
 def pool(
