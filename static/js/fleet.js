@@ -16,7 +16,7 @@ const among = (name, names) => names.some((each) => each.toLowerCase() === name?
 const most = (items, weigh) => items.reduce((best, item) => (weigh(item) > weigh(best) ? item : best), items[0]);
 const sum = (items, amount) => items.reduce((total, item) => total + (amount(item) ?? 0), 0);
 
-export function span(text) {
+function parseSpan(text) {
   const found = text?.toLowerCase().match(pattern);
   if (!found) return undefined;
   const numbers = found[1].split(".").map(Number);
@@ -26,6 +26,8 @@ export function span(text) {
   return { low: point(numbers, stages.length, 0), high: point(numbers.with(-1, numbers.at(-1) + 1), 0, 0) };
 }
 
+const spans = new Map(); // each cluster's version is held against each advisory's
+export const span = (text) => (spans.has(text) ? spans : spans.set(text, parseSpan(text))).get(text);
 const spanOf = (version) => span(version) ?? every;
 
 function sameVersion(own, tested) {
@@ -133,6 +135,8 @@ function line(cluster, planned) {
   const sized = size(planned.rate, cluster, planned.target, planned.inDoubt || planned.warnings.length);
   return { cluster, ...planned, ...sized, ...(planned.unaffected && { added: 0, cost: 0 }) };
 }
+
+export const concerns = (cluster, record) => match(record, cluster, undefined, true).affected;
 
 /** One cluster under one advisory. */
 export const alone = (cluster, record, target) =>

@@ -1,7 +1,7 @@
 // The page "Plan my clusters": its form, and its state in the address. Nothing that is entered leaves the browser.
 
 import { capital, counted, read } from "./figures.js";
-import { alone, rules, span, together } from "./fleet.js";
+import { alone, concerns, rules, span, together } from "./fleet.js";
 import { check, COLUMNS, csv, parse } from "./inventory.js";
 import { element, link, show, table } from "./plan-results.js";
 
@@ -57,7 +57,7 @@ function choices(key, members, number) {
   version.setAttribute("list", `plan-targets-${number}`);
   const targets = Object.assign(element("datalist", suggestions(moves.map((change) => change?.versions[1]))), { id: `plan-targets-${number}` });
   const ticks = own.map((record) => {
-    const affected = members.filter((cluster) => !alone(cluster, record).unaffected).length;
+    const affected = members.filter((cluster) => concerns(cluster, record)).length;
     const box = Object.assign(element("input"), { type: "checkbox", value: record.id, checked: chosen.has(record.id) });
     let reach = `Concerns ${affected || "none"} of ${counted(members.length, "cluster")}`;
     if (members.length === 1) reach = affected ? "Concerns your cluster" : "Does not concern your cluster";
@@ -102,7 +102,7 @@ function plan() {
 
 function address() {
   const query = new URLSearchParams([
-    ...filledRows().map((row) => ["cluster", JSON.stringify(COLUMNS.map((name) => textOf(row)[name]))]),
+    ...filledRows().map(textOf).map((cells) => ["cluster", JSON.stringify(COLUMNS.map((name) => cells[name]))]),
     ...[...chosen].map((id) => ["advisory", id]),
     ...[...upgrades].map(([key, version]) => ["to", `${key}=${version}`]),
     ...(form.target.value ? [["target", form.target.value]] : []),
