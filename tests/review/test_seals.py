@@ -76,7 +76,7 @@ def test_a_sealed_choice_of_hardware_is_sized_only_from_the_measurements_that_we
     settings = 'title = "Machines"\ndatabase = "Store"\nload = "max"\n'
     settings += 'columns = { vm = "hardware", usd = "price" }\n'
     results, size = f"{FOLDER}/old.csv", ("size", "patch", "--throughput", "5000")
-    table = "vm,usd,throughput (q/s)\nsmall,0.1,1000\nlarge,0.4,3000\n"
+    table = "vm,usd,throughput (q/s)\nsmall,0.1,1000\nmiddle,0.2,1500\nlarge,0.4,3000\n"
     seal_site(site := plain_site(tmp_path, {TOML: settings, results: table}))
     assert "small" in run(*size, cwd=site).stdout
 
