@@ -8,6 +8,7 @@ import pytest
 
 from perfadvisory.analysis import analyse
 from perfadvisory.analysis.cautions import cautions
+from perfadvisory.findings import Findings
 from review.sites import ADVISORY, CSV, FILES, TOML, plain_site
 from support import REPOSITORY, read_site
 
@@ -112,7 +113,7 @@ def test_clean_data_raises_doubts_no_more_often_than_stated(tmp_path, runs, nois
         return replace(sample, values=values, mean=mean, sd=sd)
 
     trials = (replace(advisory, samples=tuple(map(measured, advisory.samples))) for _ in range(300))
-    assert sum(bool(cautions(trial, ())) for trial in trials) <= 1
+    assert sum(bool(cautions(Findings(trial, trial))) for trial in trials) <= 1
 
 
 def test_the_benchmark_corpus_lacks_only_its_source(tmp_path):
