@@ -31,7 +31,6 @@ _WITH_DECIMAL = {
     ),
     ",": re.compile(r"(?:[0-9]*|[1-9][0-9]{0,2}(?:\.[0-9]{3})+)(?:,[0-9]+)?"),
 }
-_NOT_PLAIN = re.compile(r"[^0-9.]")
 _WRITE_A_NUMBER = "write a number such as 12.5, ~12 or <1, the word failed or timeout, or nothing"
 _OUTCOMES: dict[str, Outcome] = dict.fromkeys(("failed", "fail", "failure"), "failed")
 _OUTCOMES |= {"timeout": "timeout", "timed out": "timeout"}
@@ -60,6 +59,8 @@ def outcome(cell: str) -> Outcome | None:
 
 def decimals(number: str) -> int:
     """The place of the last digit of a number without thousands separators: 2 for 1.50, and -2 for 1.5e3."""
+    if (fraction := number.partition(".")[2]).isdigit():
+        return len(fraction)
     digits, _, exponent = number.lower().partition("e")
     return len(digits.replace(",", ".").partition(".")[2]) - int(exponent or 0)
 
@@ -137,7 +138,7 @@ class Notation:
         text = "".join(cells)
         if "," in text and "." not in text and self._settle(",") == ",":
             cells, text = [cell.replace(",", ".") for cell in cells], text.replace(",", "")
-        if not text or _NOT_PLAIN.search(text):
+        if not text or text.encode(errors="replace").translate(None, b"0123456789."):
             return None
         if "." in text and (self.separator == ";" or self._has_commas) and self._settle(".") != ".":
             return None
