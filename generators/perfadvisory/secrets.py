@@ -50,14 +50,19 @@ _SIGNS = [
     ("an access key", ("akia",), r"\bakia[a-z0-9]{16}\b"),
     ("an access token", ("eyj",), r"\beyj[\w-]{10,500}\.eyj[\w-]{10}"),
 ]
+_WORDS = {word for _, words, _ in _SIGNS for word in words}
+_LETTERS = set("".join(_WORDS))
 
 
 def find(text: str) -> Iterator[tuple[int, str]]:
     """The line and the kind of each likely secret, and never the secret. A line comes once."""
     text = text.lower()
+    # A table of figures lacks many letters, and one letter is far quicker to look for than a word.
+    letters = {letter for letter in _LETTERS if letter in text}
+    present = {word for word in _WORDS if letters.issuperset(word) and word in text}
     seen = set()
     for kind, words, pattern in _SIGNS:
-        if any(word in text for word in words):
+        if present.intersection(words):
             for match in islice(re.finditer(pattern, text), 20):
                 line = text.count("\n", 0, match.start()) + 1
                 if line not in seen:
