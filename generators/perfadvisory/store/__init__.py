@@ -12,14 +12,9 @@ if TYPE_CHECKING:
 
 __all__ = ["read_advisory", "read_hardware"]
 
-_MODULES = {
-    "read_advisory": "advisory",
-    "read_hardware": "hardware",
-}
-
 if not TYPE_CHECKING:
 
     def __getattr__(name):
-        if name not in _MODULES:
+        if name not in __all__:
             raise AttributeError(name)
-        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+        return getattr(import_module(f"{__name__}.{name.removeprefix('read_')}"), name)
