@@ -22,7 +22,7 @@ from perfadvisory.messages import refusal
 from perfadvisory.model import Advisory, Cluster, Variant
 from perfadvisory.reports import budget, purchases, terminal
 from perfadvisory.reports import fleet as report
-from perfadvisory.reports.section import Section
+from perfadvisory.reports.blocks import Section
 from perfadvisory.site.outline import Outline, current_revision
 from perfadvisory.site.validate import survey
 from perfadvisory.store.inventory import read_inventory

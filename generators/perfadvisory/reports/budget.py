@@ -10,8 +10,7 @@ from perfadvisory.analysis.scaling import nodes_for
 from perfadvisory.findings.record import Change, Counted, Option, SizingRecord
 from perfadvisory.ordering import grouped
 from perfadvisory.reports import sizing_tables
-from perfadvisory.reports.section import MOST_TOLD, Section
-from perfadvisory.reports.tables import Block
+from perfadvisory.reports.blocks import MOST_TOLD, Block, Section
 from perfadvisory.wording import names, numbers, sizing
 
 Fields = dict[str, object]

@@ -9,7 +9,7 @@ from perfadvisory.analysis.objective import slowest
 from perfadvisory.analysis.ranking import sizable
 from perfadvisory.findings import Contender, Findings
 from perfadvisory.model import Kind
-from perfadvisory.reports.section import Section
+from perfadvisory.reports.blocks import Section
 from perfadvisory.wording import names, numbers, ranking
 
 # The form holds each load of each machine, so it takes only as many scenarios as keep a page small.

@@ -116,10 +116,13 @@ class Reported(TypedDict):
     contradicted: bool
 
 
-class Sizing(TypedDict):
+class _Outcome(TypedDict):
     scenario: str
     variant: str
     settings: At
+
+
+class Sizing(_Outcome):
     basis: Basis
     evidence: Evidence
     standing: Standing
@@ -152,10 +155,7 @@ Fit = TypedDict(
 )
 
 
-class Scaling(TypedDict):
-    scenario: str
-    variant: str
-    settings: At
+class Scaling(_Outcome):
     sweep: str
     metric: str
     unit: str
@@ -169,10 +169,7 @@ class Scaling(TypedDict):
     fit: Fit | None
 
 
-class Capacity(TypedDict):
-    scenario: str
-    variant: str
-    settings: At
+class Capacity(_Outcome):
     throughput: float | None
     met_at_highest_load: bool
     mark: Mark

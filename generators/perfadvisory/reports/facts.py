@@ -3,7 +3,7 @@
 from perfadvisory import addresses
 from perfadvisory.findings import Findings
 from perfadvisory.model import Advisory, Variant
-from perfadvisory.reports.tables import Cell, Link, Table, build
+from perfadvisory.reports.blocks import Cell, Link, Table, build
 from perfadvisory.wording import names, numbers
 
 

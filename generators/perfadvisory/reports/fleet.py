@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from perfadvisory.analysis.fleet import FleetLine, Total
 from perfadvisory.analysis.matching import Match
+from perfadvisory.reports.blocks import Block, Cell, Section, build
 from perfadvisory.reports.budget import Fields, as_csv, plan_record
-from perfadvisory.reports.section import Section
-from perfadvisory.reports.tables import Block, Cell, build
 from perfadvisory.wording import fleet, numbers
 
 

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 from perfadvisory.findings import Findings
 from perfadvisory.model import Advisory, Failure, Sample, Where
-from perfadvisory.reports.section import Section
-from perfadvisory.reports.tables import Block, Cell, build
+from perfadvisory.reports.blocks import Block, Section, build
 from perfadvisory.wording import names, numbers
 
 MOST_ROWS = 50
@@ -27,7 +26,7 @@ def _place(advisory: Advisory, where: Where) -> str:
 def _failures(findings: Findings) -> Iterator[Block]:
     advisory, new = findings.advisory, findings.new_failures
     failures = {(each.where, each.variant, each.outcome): each for each in advisory.failures}
-    rows: list[dict[str, Cell]] = [
+    rows = [
         {
             "Test": _place(advisory, where),
             "Variant": advisory.variant_by_id[variant].label,

@@ -6,8 +6,7 @@ from functools import partial
 from perfadvisory.findings import Comparison, Findings, Overall, Step
 from perfadvisory.model import Sample
 from perfadvisory.reports import picker, sizing_section
-from perfadvisory.reports.section import Section
-from perfadvisory.reports.tables import Cell, Table, build
+from perfadvisory.reports.blocks import Cell, Section, Table, build
 from perfadvisory.wording import effects, history, names, numbers
 
 MOST_ROWS, MOST_CELLS, MOST_COLUMNS = 400, 2_000, 30
@@ -55,7 +54,7 @@ def steps(findings: Findings, chosen: Sequence[Step]) -> Table:
         listed = [(step, each) for step, each in listed if step.loss or step is chosen[-1]][-MOST_ROWS:]
     metrics = {each.metric.name for _, each in listed}
     places = {(each.scenario.id, each.key.where.settings) for _, each in listed}
-    rows: list[dict[str, Cell]] = [
+    rows = [
         {
             "Release": step.after.label,
             "Test": effects.place(findings, each, variant=False) if len(places) > 1 else "",

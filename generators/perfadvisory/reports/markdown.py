@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from perfadvisory import escape
-from perfadvisory.reports.tables import Block, Cell, Link, Table
+from perfadvisory.reports.blocks import Block, Cell, Link, Table
 
 
 class Safe(str):

@@ -3,10 +3,8 @@
 from perfadvisory.analysis import ranking as analysis
 from perfadvisory.faults import Fault, InputError
 from perfadvisory.findings import Findings, Purchase
-from perfadvisory.reports import tables
+from perfadvisory.reports.blocks import Block, Section, Table, build
 from perfadvisory.reports.budget import Fields
-from perfadvisory.reports.section import Section
-from perfadvisory.reports.tables import Block, Cell, Table
 from perfadvisory.wording import names, numbers, ranking
 
 MOST_ROWS = 24
@@ -41,7 +39,7 @@ def for_load(findings: Findings, throughput: float, target: float) -> tuple[list
 def _table(bought: list[Purchase]) -> Table:
     contest = bought[0].machine.contest
     price = f"{contest.currency or 'Price'} an hour"
-    rows: list[dict[str, Cell]] = [
+    rows = [
         {
             "Machine": each.machine.variant.label,
             "Count": f"{each.count:,}",
@@ -50,7 +48,7 @@ def _table(bought: list[Purchase]) -> Table:
         }
         for each in bought
     ]
-    return tables.build(rows, ("Count", price, "Carries up to"))
+    return build(rows, ("Count", price, "Carries up to"))
 
 
 def _record(purchase: Purchase, among: list[Purchase]) -> Fields:

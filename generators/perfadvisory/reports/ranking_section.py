@@ -7,9 +7,7 @@ from perfadvisory.analysis import ranking as analysis
 from perfadvisory.analysis.gauges import preference
 from perfadvisory.findings import Contender, Findings
 from perfadvisory.model import Kind, Sample
-from perfadvisory.reports import tables
-from perfadvisory.reports.section import MOST_TOLD, Section
-from perfadvisory.reports.tables import Block, Cell, Link, Table
+from perfadvisory.reports.blocks import MOST_TOLD, Block, Cell, Link, Section, Table, build
 from perfadvisory.wording import names, numbers, ranking
 
 
@@ -87,9 +85,7 @@ def table(findings: Findings, machines: Sequence[Contender]) -> Table:
                 else "",
             }
         )
-    return tables.build(
-        rows, (value, measured, price, "Rank by speed", load, f"{latency} there", "Spread of runs")
-    )
+    return build(rows, (value, measured, price, "Rank by speed", load, f"{latency} there", "Spread of runs"))
 
 
 def _winners(findings: Findings, contests: Sequence[Sequence[Contender]]) -> Table:
@@ -105,4 +101,4 @@ def _winners(findings: Findings, contests: Sequence[Sequence[Contender]]) -> Tab
                 "Result": ranking.result(top),
             }
         )
-    return tables.build(rows, ("Its result", "Result"))
+    return build(rows, ("Its result", "Result"))

@@ -8,8 +8,7 @@ from perfadvisory.findings import Comparison, Findings
 from perfadvisory.model import Kind, Scenario
 from perfadvisory.ordering import grouped
 from perfadvisory.reports import tables
-from perfadvisory.reports.section import Section
-from perfadvisory.reports.tables import Block
+from perfadvisory.reports.blocks import Block, Section
 from perfadvisory.wording import names, numbers, results
 
 # Beyond this many, one table says more than a heading for each.

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from perfadvisory.analysis.scaling import growth
 from perfadvisory.findings import Findings
 from perfadvisory.reports import sizing_tables, tables
-from perfadvisory.reports.section import MOST_TOLD, Section
-from perfadvisory.reports.tables import Block
+from perfadvisory.reports.blocks import MOST_TOLD, Block, Section
 from perfadvisory.wording import names, scaling
 
 

@@ -12,7 +12,7 @@ from perfadvisory.reports import (
     suite_section,
     timeline_section,
 )
-from perfadvisory.reports.section import Section
+from perfadvisory.reports.blocks import Section
 
 # In the order of the page. Each yields nothing where the findings hold nothing for it.
 KINDS = (

@@ -6,9 +6,8 @@ from functools import partial
 from perfadvisory.analysis.nodes import plan
 from perfadvisory.findings import Cost, Findings
 from perfadvisory.reports import sizing_tables
+from perfadvisory.reports.blocks import MOST_TOLD, Block, Section
 from perfadvisory.reports.budget import unsized
-from perfadvisory.reports.section import MOST_TOLD, Section
-from perfadvisory.reports.tables import Block
 from perfadvisory.wording import names, numbers, record, scaling, sizing
 
 MOST_COSTS, MOST_OPTIONS = 30, 300

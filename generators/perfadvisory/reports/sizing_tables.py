@@ -7,14 +7,14 @@ from perfadvisory.analysis.predictions import Prediction, predictions
 from perfadvisory.analysis.scaling import nodes_for
 from perfadvisory.findings import Cost, Findings
 from perfadvisory.findings.record import Counted, Growth
-from perfadvisory.reports.tables import NOTHING, Cell, Table, build
+from perfadvisory.reports.blocks import NOTHING, Cell, Table, build
 from perfadvisory.wording import names, numbers, sizing
 
 CPU_STEPS = (30, 40, 50, 60, 70, 80, 90)
 
 
 def costs(findings: Findings, chosen: Sequence[Cost]) -> Table:
-    rows: list[dict[str, Cell]] = [
+    rows = [
         {
             "Scenario": sizing.place(findings, cost),
             "Measured as": names.capital(sizing.basis(cost)),
@@ -41,7 +41,7 @@ def plans(chosen: Sequence[Plan], counted: Counted, first: str, labels: Sequence
     def cpu(share: float | None) -> str:
         return "" if share is None else numbers.percent(share, signed=False)
 
-    rows: list[dict[str, Cell]] = [
+    rows = [
         {
             first: label,
             "CPU after": cpu(each.cpu_after_pct),
@@ -72,15 +72,11 @@ def nodes_by_throughput(sweep: Growth, targets: Sequence[float] = ()) -> Table:
     """The fewest nodes for each target; by default, for shares of the best measured throughput."""
     best = max(done or 0 for _, done in sweep.points)
     targets = targets or [float(f"{best * share:.2g}") for share in (0.25, 0.5, 0.75, 0.9, 1.2)]
-    rows: list[dict[str, Cell]] = [
+    rows = [
         {
             "Target throughput": numbers.with_unit(numbers.number(target, 9), sweep.unit),
             "Nodes": f"{found[0]:,}" if found else NOTHING,
-            "Basis": "No measured size reaches it"
-            if not found
-            else "Measured"
-            if found[1]
-            else "Fitted curve",
+            "Basis": ("Measured" if found[1] else "Fitted curve") if found else "No measured size reaches it",
         }
         for target in dict.fromkeys(targets)
         for found in [nodes_for(sweep, target)]

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from perfadvisory.analysis.severity import size
 from perfadvisory.findings import Findings, Overall
 from perfadvisory.reports import tables
-from perfadvisory.reports.section import MOST_TOLD, Section
-from perfadvisory.reports.tables import Cell, Table, build
+from perfadvisory.reports.blocks import MOST_TOLD, Section, Table, build
 from perfadvisory.wording import names, numbers, suites
 
 MOST_STANDOUTS = 20
@@ -35,7 +34,7 @@ def sections(findings: Findings) -> Iterator[Section]:
 
 
 def table(findings: Findings, figures: Sequence[Overall]) -> Table:
-    rows: list[dict[str, Cell]] = [
+    rows = [
         {
             "Variant": each.variant.label if len(findings.deciding) > 1 else "",
             "Metric": names.title(each.metric),

@@ -1,52 +1,11 @@
-"""Tables of results as plain cells, for pages, the terminal and reviews alike."""
+"""Tables of results, for pages, the terminal and reviews alike."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from perfadvisory.findings import Comparison, Curve, Findings, Statement
 from perfadvisory.model import Kind, Sample
+from perfadvisory.reports.blocks import Cell, Table, build
 from perfadvisory.wording import effects, names, numbers, scaling
-
-NOTHING = "–"
-
-
-class Link(NamedTuple):
-    text: str
-    address: str  # within the site, or a full one
-
-    def __str__(self) -> str:
-        return self.text
-
-
-Cell = str | Link | list[Link]
-
-
-class Table(NamedTuple):
-    header: tuple[str, ...]
-    right: tuple[bool, ...]  # which columns hold figures
-    rows: list[tuple[Cell, ...]]
-    caption: str = ""  # what holds for every row
-
-
-Block = str | Table | list[str]  # a paragraph, a table or a bulleted list
-
-
-def build(rows: Sequence[dict[str, Cell]], figures: Sequence[str] = (), once: Sequence[str] = ()) -> Table:
-    """A table from records with the same keys.
-
-    A column that is empty throughout is left out. One of `once` that is the same in every row becomes a
-    line above the table, as long as a column of names is left.
-    """
-    header = [name for name in rows[0] if any(row[name] for row in rows)] if rows else []
-    said = []
-    for name in (name for name in once if name in header):
-        last_name = name == header[0] and header[1:2] != [] and header[1] in figures
-        if not last_name and all(row[name] == rows[0][name] for row in rows):
-            header.remove(name)
-            said.append(str(rows[0][name]))
-    cells = [tuple([row[name] or NOTHING for name in header]) for row in rows]
-    caption = names.placed("", "; ".join(said)) if said else ""
-    return Table(tuple(header), tuple(name in figures for name in header), cells, caption)
 
 
 def _keys(scenario: str, variant: str, sample: Sample | None = None) -> dict[str, Cell]:
@@ -123,7 +82,7 @@ def samples(findings: Findings, chosen: Sequence[Sample], *, scenarios: bool = F
 
 
 def curves(findings: Findings, chosen: Sequence[Curve]) -> Table:
-    rows: list[dict[str, Cell]] = [
+    rows = [
         {
             "Sweep": scaling.place(findings, each) or names.capital(each.sweep),
             "Best": _amount(each.best.sample),
@@ -145,7 +104,7 @@ def curves(findings: Findings, chosen: Sequence[Curve]) -> Table:
 
 
 def capacities(findings: Findings) -> Table:
-    rows: list[dict[str, Cell]] = [
+    rows = [
         {
             "Variant": scaling.place(findings, each),
             "Throughput within the objective": scaling.capacity(each),

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 
 from perfadvisory import escape
 from perfadvisory.findings import Findings
-from perfadvisory.reports.section import Section
+from perfadvisory.reports import markdown
+from perfadvisory.reports.blocks import Section, Table
 from perfadvisory.reports.sections import sections
-from perfadvisory.reports.tables import Table
 from perfadvisory.wording import advice, names, results
 
 
@@ -24,23 +24,17 @@ def report_sections(findings: Findings) -> list[Section]:
         compared = f" Machines: {len(variants):,}."
     elif findings.advisory.study == "history":
         compared = f" Releases: {len(variants):,}."
-    caveats = results.caveats(findings)
+    caveats, withdrawn = results.caveats(findings), findings.advisory.status == "withdrawn"
     return [
         Section(findings.advisory.title, 1, [grade + compared]),
         Section("Finding", 2, [f"{results.headline(findings)} {results.certainty(findings)}"]),
         Section("Recommendation", 2, [advice.recommendation(findings)]),
         *([Section("Caveats", 2, [caveats])] if caveats else []),
-        *(
-            part
-            for part in sections(findings)
-            if not (part.advises and findings.advisory.status == "withdrawn")
-        ),
+        *(part for part in sections(findings) if not (part.advises and withdrawn)),
     ]
 
 
 def as_markdown(parts: Iterable[Section]) -> str:
-    from perfadvisory.reports import markdown
-
     pieces = (
         x for p in parts for x in (f"{'#' * p.level} {markdown.inline(p.title)}", markdown.blocks(p.blocks))
     )

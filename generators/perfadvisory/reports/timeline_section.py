@@ -3,9 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from perfadvisory.findings import Findings, Timeline
-from perfadvisory.reports import tables
-from perfadvisory.reports.section import Section
-from perfadvisory.reports.tables import Block, Cell, Table
+from perfadvisory.reports.blocks import Block, Section, Table, build
 from perfadvisory.wording import names, numbers, timeline
 
 # Runs that do not stall are listed only if they are few.
@@ -16,9 +14,8 @@ def sections(findings: Findings) -> Iterator[Section]:
     if not findings.timelines:
         return
     blocks: list[Block] = [*timeline.paragraphs(findings)]
-    runs = stalling(findings) or [each for each in findings.timelines if each.steadiness]
-    if len(runs) > FEW_RUNS and not stalling(findings):
-        runs = []
+    steady = [each for each in findings.timelines if each.steadiness]
+    runs = stalling(findings) or (steady if len(steady) <= FEW_RUNS else [])
     if runs:
         shown = set(map(id, runs[:MOST_RUNS]))
         blocks.append(table(findings, [each for each in findings.timelines if id(each) in shown]))
@@ -43,7 +40,7 @@ def table(findings: Findings, runs: Sequence[Timeline]) -> Table:
     advisory = findings.advisory
     points, metrics = {each.trace.where for each in runs}, {each.metric.name for each in runs}
     repeated = len({(each.trace.where, each.variant.id, each.metric.name) for each in runs}) < len(runs)
-    rows: list[dict[str, Cell]] = [
+    rows = [
         {
             "At": names.where(advisory, each.scenario, None, each.settings).removeprefix("At ")
             if len(points) > 1
@@ -60,4 +57,4 @@ def table(findings: Findings, runs: Sequence[Timeline]) -> Table:
         for each in runs
         if (steady := each.steadiness)
     ]
-    return tables.build(rows, ("Mean", "p5", "Stalled", "Stalls", "Longest"))
+    return build(rows, ("Mean", "p5", "Stalled", "Stalls", "Longest"))

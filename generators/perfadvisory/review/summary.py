@@ -7,7 +7,7 @@ from enum import StrEnum
 from perfadvisory import escape
 from perfadvisory.findings import Comparison, Findings
 from perfadvisory.reports import history_section, ranking_section, suite_section, tables, timeline_section
-from perfadvisory.reports.section import MOST_TOLD
+from perfadvisory.reports.blocks import MOST_TOLD, Table
 from perfadvisory.review.checking import Checked
 from perfadvisory.site.editions import Opened
 from perfadvisory.store.locations import DATA
@@ -179,7 +179,7 @@ def _figures(findings: Findings, depth: int) -> Iterator[str]:
     samples = () if findings.comparisons or findings.ranking else findings.advisory.samples
     runs, stated = timeline_section.stalling(findings), findings.statements
     several = len(findings.advisory.scenarios) > 1
-    rankings: list[tuple[str, Sequence[object], tables.Table]] = [
+    rankings: list[tuple[str, Sequence[object], Table]] = [
         (
             _text("Ranking" + names.aside(ranking.place(findings, own[0].contest))),
             own,
@@ -208,7 +208,7 @@ def _figures(findings: Findings, depth: int) -> Iterator[str]:
     )
 
 
-def _table(table: tables.Table, depth: int) -> Iterator[str]:
+def _table(table: Table, depth: int) -> Iterator[str]:
     header, *rows = ([_text(str(cell)) for cell in row] for row in (table.header, *table.rows[:depth]))
     rule = ["--:" if right else "---" for right in table.right]
     yield "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))

@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict
 from perfadvisory.charts import Chart
 from perfadvisory.findings import Findings
 from perfadvisory.reports import facts, markdown
-from perfadvisory.reports.section import Section
+from perfadvisory.reports.blocks import Link, Section
 from perfadvisory.reports.sections import sections
-from perfadvisory.reports.tables import Link
 from perfadvisory.wording import advice, results
 
 if TYPE_CHECKING:

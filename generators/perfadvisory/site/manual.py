@@ -28,11 +28,12 @@ def documents() -> dict[str, tuple[str, str]]:
 
 def manual(pages: Mapping[str, tuple[str, str]], rows: list[Any]) -> Output:
     """`rows` are the advisories' predictions of CPU, which the methodology shows."""
-    from perfadvisory.reports import markdown, tables
+    from perfadvisory.reports import markdown
+    from perfadvisory.reports.blocks import build
 
     predictions = "No advisory on this site measures CPU at both full and fixed loads."
     if rows:
-        table = tables.build(rows, ("Predicted CPU", "Measured CPU", "Miss"))
+        table = build(rows, ("Predicted CPU", "Measured CPU", "Miss"))
         predictions = escape.for_any_hugo(markdown.table(table))
     output = Output()
     for weight, (address, (title, text)) in enumerate(pages.items(), 1):
