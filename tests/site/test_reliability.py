@@ -5,10 +5,12 @@ import os
 import random
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import Error as PlaywrightError
@@ -211,12 +213,20 @@ def test_a_full_disk_leaves_the_last_good_site(site, tmp_path, monkeypatch, step
 
 
 def test_public_may_be_a_mount_point(site, tmp_path, monkeypatch):
-    """Nothing can be linked across a mount point, and it cannot be renamed."""
+    """Nothing can be linked across one, and it cannot be renamed. Ctrl+C does not stop the build halfway."""
     monkeypatch.setattr(public, "_exchange", failing(errno.EBUSY))
     monkeypatch.setattr(os, "link", failing(errno.EXDEV))
     folder = publish(site).stat().st_ino
     write(site, advisory("a", 80) | {"public/CNAME": "example.org"})
     shutil.rmtree(site / "data/advisories/b")
+    rename = Path.replace
+
+    def interrupted(source, target):
+        if site / "public" in target.parents:
+            signal.raise_signal(signal.SIGINT)
+        return rename(source, target)
+
+    monkeypatch.setattr(Path, "replace", interrupted)
     assert differing(tree(publish(site)), clean_build(site, tmp_path / "clean")) == ["CNAME"]
     assert (site / "public").stat().st_ino == folder and not (site / "public/advisories/b").exists()
 

@@ -12,7 +12,7 @@ from perfadvisory.faults import Fault, InputError, Place
 
 def start(root: Path, *arguments: str, advisories: int = 0) -> "subprocess.Popen[str]":
     # Go lets its heap grow by this many percent between collections. A small site has memory to spare.
-    growth = max(50, 400 - advisories // 6)
+    growth = max(100, 400 - advisories // 6)
     # -P keeps the site's own folder off Python's path.
     return subprocess.Popen(
         [sys.executable, "-P", "-m", "hugo", *arguments],

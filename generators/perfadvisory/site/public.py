@@ -3,9 +3,10 @@
 import ctypes
 import os
 import shutil
+import signal
 import sys
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from perfadvisory.faults import Faults, Place
@@ -83,12 +84,13 @@ class Stage:
             for path in changed:
                 (self.public / path).parent.mkdir(parents=True, exist_ok=True)
                 _copy(f"{self.folder}/{path}", f"{self.public}/{path}.partial")
-            for path in changed:
-                Path(f"{self.public}/{path}.partial").replace(self.public / path)
+            with _uninterrupted():
+                for path in changed:
+                    Path(f"{self.public}/{path}.partial").replace(self.public / path)
+                _remove(self.public, (ours & found.keys()) - self.stamps.keys())
         finally:
             for path in changed:
                 Path(f"{self.public}/{path}.partial").unlink(missing_ok=True)
-        _remove(self.public, (ours & found.keys()) - self.stamps.keys())
 
     def _room(self, path: str) -> str:
         """A free place for a file. Writing over an old one would make the file system wait for the disk."""
@@ -98,6 +100,17 @@ class Stage:
             (self.folder / parent).mkdir(parents=True, exist_ok=True)
             self._made.add(parent)
         return f"{self.folder}/{path}"
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """For the last moments of a build, in which stopping would leave parts of two sites."""
+    before = {number: signal.signal(number, signal.SIG_IGN) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
 
 
 def _remove(folder: Path, paths: set[str]) -> None:
