@@ -235,3 +235,10 @@ def test_a_rise_from_zero_beside_a_suite_counts_unless_it_is_slight(metric, rise
     rows += [(f"z{n}", metric, [0], [rise]) for n, rise in enumerate(rises)]
     findings = simulated(rows, floor=floor)
     assert findings.severity == severity and len(findings.overall[0].points) == 8
+
+
+def test_a_total_that_one_test_dominates_is_still_sized():
+    ratios, sizes = [1.295, 1.3, 1.305] * 2, [0.5, 1, 2, 3, 10, 400]
+    (sizing, *_) = document(singles(ELAPSED, ratios, sizes))["sizing"]
+    total = np.average(ratios, weights=sizes)
+    assert sizing["planning_ratio"] == pytest.approx(total + stats.t.ppf(0.975, 5) * np.std(ratios, ddof=1))

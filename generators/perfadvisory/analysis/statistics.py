@@ -125,18 +125,21 @@ def slope(values: Sequence[float]) -> Mean:
     return Mean(step, left / math.sqrt((n - 2) * squares), n - 2)
 
 
-def total_interval(before: Sequence[float], after: Sequence[float]) -> tuple[float, float | None]:
-    """Fieller's 95% interval for sum(after) ÷ sum(before), where the two are in pairs."""
+def total_interval(before: Sequence[float], after: Sequence[float]) -> tuple[float, float]:
+    """Fieller's 95% interval for sum(after) ÷ sum(before), where the two are in pairs.
+
+    It has no ends if one pair makes most of the sum. But a sum is never less sure than one pair's ratio.
+    """
     n, scale = len(before), averages.mean(before)
     ratio = averages.mean(after) / scale
     xs, ys = [value / scale - 1 for value in before], [value / scale - ratio for value in after]
     factor = _quantile(n - 1) ** 2 / (n * (n - 1))
     xx, xy, yy = (factor * math.fsum(map(mul, *pair)) for pair in ((xs, xs), (xs, ys), (ys, ys)))
     a, b, c = 1 - xx, ratio - xy, ratio * ratio - yy
-    if a <= 0:
-        return 0.0, None
     root = math.sqrt(max(b * b - a * c, 0))
-    return max((b - root) / a, 0.0), (b + root) / a
+    low, high = ((b - root) / a, (b + root) / a) if a > 0 else (0.0, math.inf)
+    one = mean_of([second / first for first, second in zip(before, after, strict=True)]).margin * math.sqrt(n)
+    return max(low, ratio - one, 0.0), min(high, ratio + one)
 
 
 def outliers(values: Sequence[float], least: float) -> list[bool]:
