@@ -222,3 +222,16 @@ def test_hammerdb_warns_that_it_leaves_out_the_refresh_functions(imported):
 def test_go_tpc_query_times_at_the_ends_of_its_histogram_are_bounds(imported):
     figures = imported("[Summary] Q1: 0.10s\n[Summary] Q2: 0.17s\n[Summary] Q3: 1199.91s\n").figures
     assert list(figures.values()) == [["<0.14"], ["0.17"], [">1199"]]
+
+
+def test_go_ycsb_rows_that_a_web_page_joined_keep_their_own_figures(log, imported):
+    summary = "Run finished" + log("go-ycsb.txt").partition("Run finished")[2]
+    assert imported(summary.replace("\n", " ")).figures == imported(summary).figures
+
+
+def test_go_ycsb_s_rate_is_checked_against_the_time_of_the_whole_run(log, imported):
+    text = log("go-ycsb.txt")
+    assert "does not fit" not in imported(text).stderr
+    late = text.replace("takes 39.61s", "takes 1m9.5s")
+    assert "does not fit 39,600 operations in 69.5 s" in imported(late).stderr
+    assert "does not fit" not in imported(late.replace('"workload"', '"warmuptime"="30"\n"workload"')).stderr

@@ -9,15 +9,19 @@ from perfadvisory.importers.runs import NUMBER
 
 # Cells by their headings in lower case, such as "count" and "99th(ms)".
 Row = dict[str, str]
-_PLAIN = re.compile(r"(?:(\[\w+\]) +)?([A-Za-z][\w-]*) *- ((?:Takes\(s\)|Count).*)")
+# A row ends with its last cell, since a web page may have joined the lines.
+_PLAIN = re.compile(
+    r"(?:(\[\w+\]) +)?([A-Za-z][\w-]*) *- ((?=Takes\(s\)|Count)(?:[\w.()]++: [^\s,]*+(?:, *)?)*)"
+)
 
 
 def rows(block: str) -> Iterator[Row]:
     headings: list[str] = []
     for line in block.splitlines():
-        if plain := _PLAIN.search(line):
-            cells = re.findall(rf"([\w.()]+): ({NUMBER})", plain[3].lower())
-            yield {"prefix": plain[1] or "", "operation": plain[2], **dict(cells)}
+        if plain := _PLAIN.findall(line):
+            for prefix, operation, figures in plain:
+                cells = re.findall(rf"([\w.()]+): ({NUMBER})", figures.lower())
+                yield {"prefix": prefix, "operation": operation, **dict(cells)}
         elif line.lstrip().startswith('[{"'):
             yield from ({key.lower(): str(cell) for key, cell in row.items()} for row in json.loads(line))
         elif line.count("|") > 3:

@@ -17,6 +17,7 @@ _WORKLOAD = re.compile(r"\w+(?:proportion|distribution)|recordcount|field(?:coun
 _AGAIN = ("TOTAL", "READ_MODIFY_WRITE")
 _KINDS = ("read", "scan", "insert", "update")
 _SHORTENED = {"warmuptime", "maxexecutiontime", "batch.size"}
+_DURATION = re.compile(rf"{_FINISHED}(?:(\d+)h)?(?:(\d+)m)?([\d.]+)s")
 _PROGRESS = re.compile(r"- Takes\(s\): ([\d.]+), Count: (\d+), OPS")
 
 
@@ -24,11 +25,17 @@ def read(text: str) -> Iterator[Run | Refusal]:
     end = 0
     for at, _, block in runs.sections(_FINISHED, text):
         summary = _summary(block[:20_000].partition(_PROPERTIES)[0])
-        yield _run(at, summary, text[end:at].rpartition(_PROPERTIES)[2])
+        yield _run(at, summary, text[end:at].rpartition(_PROPERTIES)[2], _seconds(block))
         # The summary's own rows are no progress of the next run.
         own = [line.end() for line in _PROGRESS.finditer(block[:20_000])][: len(summary)]
         end = at + max(own, default=0)
     yield from runs.unfinished_after(end, re.escape(_PROPERTIES), text)
+
+
+def _seconds(block: str) -> float:
+    """The time of the whole run. That of each row starts only when its first call ends."""
+    parts = _DURATION.match(block)
+    return float(parts[3]) + 60 * int(parts[2] or 0) + 3600 * int(parts[1] or 0) if parts else 0
 
 
 def _summary(block: str) -> dict[str, Row]:
@@ -40,7 +47,7 @@ def _summary(block: str) -> dict[str, Row]:
     return rows
 
 
-def _run(at: int, summary: dict[str, Row], before: str) -> Run | Refusal:
+def _run(at: int, summary: dict[str, Row], before: str, seconds: float) -> Run | Refusal:
     properties = dict(re.findall(r'"([\w.]+)"="(.*)"', before[:20_000]))
     calls = {name: row for name, row in summary.items() if not name.startswith(_AGAIN)}
     if not calls or not pingcap.whole(list(summary.values())):
@@ -62,6 +69,8 @@ def _run(at: int, summary: dict[str, Row], before: str) -> Run | Refusal:
             figures += _latencies(row, "" if name == "TOTAL" else name.lower().replace("_", "-"))
     run = Run(at, figures, str(summary), operations=counts.total(), failed=failed)
     run.blend(counts)
+    if "warmuptime" not in properties:
+        run.completed, run.seconds = done, seconds
     run.private = str(sorted(item for item in properties.items() if _WORKLOAD.fullmatch(item[0])))
     run.settings = runs.given(threads=properties.get("threadcount", ""), rate=properties.get("target", ""))
     # The list holds every property, whether from a file or from the command.
