@@ -92,3 +92,9 @@ def test_mpstat_reads_alike_by_topology_and_by_node_and_counts_each_sample_once(
     assert imported(text).figures == imported(nodes).figures == {CPU: ["70.90"]}
     other = "\n16:24:38 NODE %usr %nice\n16:24:39 all 99 0 0 0 0 0 0 0 0 1\n"
     assert imported(text + other).figures == {CPU: ["70.90"]}
+
+
+def test_short_invocations_of_one_length_each_lose_their_mean_since_boot(imported):
+    boot = sample(1, switches=8000)
+    text = "".join(HEADING + boot + sample(user) * 6 for user in (40, 60))
+    assert imported(text).figures == {CPU: ["40.00", "60.00"]}

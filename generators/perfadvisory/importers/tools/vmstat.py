@@ -10,6 +10,7 @@ from perfadvisory.importers.runs import Refusal, Run, Tool
 
 _HEADING = r"cs[ \t]+us[ \t]+sy[ \t]+id[ \t]+wa\b"
 _NAMES = {"id": "idle", "wa": "iowait", "st": "steal"}
+_PAGE = 20  # in a file, at least so many rows lie between headings
 _CLOCK = re.compile(r"\b\d\d:\d\d:\d\d\b")
 # People put a time or a host before each line, with or without the headings.
 _PREFIX = r"(?:\d*+[^\d\s]\S*+[ \t]++|\d{10}[ \t]++)*+"
@@ -41,10 +42,10 @@ def read(text: str) -> Iterator[Run | Refusal]:
 
 def _invocations(pages: list[tuple[int, list[str]]]) -> Iterator[tuple[int, list[str]]]:
     """The heading comes again after each full page. A new invocation starts with the mean since boot."""
-    full = max((len(rows) for _, rows in pages), default=0)
+    full = min(_PAGE, max((len(rows) for _, rows in pages), default=0))
     start, joined, previous = 0, list[str](), list[str]()
     for at, rows in pages:
-        if joined and (len(previous) < min(full, 20) or _restarts(joined[0], previous[-1], rows)):
+        if joined and (len(previous) < full or _restarts(joined[0], previous, rows)):
             yield start, joined
             joined = []
         start, previous = start if joined else at, rows
@@ -53,9 +54,13 @@ def _invocations(pages: list[tuple[int, list[str]]]) -> Iterator[tuple[int, list
         yield start, joined
 
 
-def _restarts(since_boot: str, before: str, rows: list[str]) -> bool:
-    """Whether a page's first row has context switches like those since boot, and unlike its neighbours'."""
-    boot, first, *neighbours = (int(row.split()[0]) + 1 for row in (since_boot, rows[0], before, *rows[1:2]))
+def _restarts(since_boot: str, before: list[str], rows: list[str]) -> bool:
+    """Whether a page's first row has context switches like those since boot, and unlike its neighbours'.
+
+    Only a small terminal has short pages, so after one the likeness is enough.
+    """
+    near = (before[-1], *rows[1:2]) if len(before) >= _PAGE else ()
+    boot, first, *neighbours = (int(row.split()[0]) + 1 for row in (since_boot, rows[0], *near))
     return bool(0.67 < first / boot < 1.5 and all(abs(np.log2(first / other)) > 1 for other in neighbours))
 
 
