@@ -235,3 +235,24 @@ def test_go_ycsb_s_rate_is_checked_against_the_time_of_the_whole_run(log, import
     late = text.replace("takes 39.61s", "takes 1m9.5s")
     assert "does not fit 39,600 operations in 69.5 s" in imported(late).stderr
     assert "does not fit" not in imported(late.replace('"workload"', '"warmuptime"="30"\n"workload"')).stderr
+
+
+def test_a_db_bench_histogram_needs_its_percentiles_but_not_its_buckets(imported, why_refused):
+    text = (
+        "readrandom : 10.0 micros/op 100000 ops/sec; 9.0 MB/s\nMicroseconds per read:\n"
+        "Count: 500 Average: 10.0  StdDev: 2.0\nMin: 1  Median: 9.0  Max: 900\n"
+        "Percentiles: P50: 9.00 P75: 12.00 P99: 40.00 P99.9: 80.00 P99.99: 300.00"
+    )
+    assert imported(text).figures["readrandom", "read latency p99"] == ["40.00"]
+    assert "cut off" in why_refused(text[:-4])
+
+
+def test_rows_of_a_db_bench_report_on_databases_of_other_sizes_are_no_repeats(log, imported):
+    text = log("db_bench-report.tsv")
+    row = text.splitlines(keepends=True)[-1]
+    more = (
+        row.replace("800000", rate).replace("11GB", size) for rate, size in (("5", "110GB"), ("7", "12GB"))
+    )
+    figures = imported(text + "".join(more)).figures
+    assert figures["readrandom", "throughput"] == ["800000", "7"]
+    assert figures["readrandom-2", "throughput"] == ["5"]

@@ -112,7 +112,7 @@ def _run(result: re.Match[str], after: str) -> Run | Refusal:
         run.mix, run.operations = runs.mix_of(kinds), sum(kinds.values())
     for histogram in after.partition("DB path:")[0].split("Microseconds per ")[1:]:
         figures, rule, _ = histogram.partition("-----")
-        if not rule:
+        if not (rule or re.search(r"P99\.99: \d+\.\d\d", figures)):
             return runs.cut_off(run.at)
         operation = find(r"^(\w+):", figures)
         for name, value in re.findall(rf"\b(Average|Max|P[\d.]+): +({NUMBER})", figures):
@@ -153,6 +153,7 @@ def _report(at: int, table: str) -> Iterator[Run | Refusal]:
     others = {name for name in names if not _READ.fullmatch(name)} - {"test", "version", "date", "job_id", ""}
     yield from (runs.left_out(at, *doubt) for doubt in runs.unread("columns", others))
     at += len(heading) + 1
+    sizes: dict[tuple[str, str], list[float]] = defaultdict(list)
     for line in lines:
         row = dict(zip(names, (cell.strip(' "') for cell in line.strip(" #").split(sign)), strict=False))
         if (
@@ -160,8 +161,19 @@ def _report(at: int, table: str) -> Iterator[Run | Refusal]:
             and len(row) > 1
             and any(row.values())
         ):
-            yield _reported(at, row, names)
+            run = _reported(at, row, names)
+            if isinstance(run, Run) and (size := find(rf"^({NUMBER})GB", row.get("lsm_sz", ""))):
+                run.test += _suffix(float(size), sizes[run.test, run.version])
+            yield run
         at += len(line) + 1
+
+
+def _suffix(size: float, earlier: list[float]) -> str:
+    """Reports are appended to, and a test on a database of another size is no repeat."""
+    alike = (at for at, other in enumerate(earlier) if max(size, other) <= 2 * min(size, other) + 1)
+    if (position := next(alike, len(earlier))) == len(earlier):
+        earlier.append(size)
+    return f"-{position + 1}" if position else ""
 
 
 def _reported(at: int, row: dict[str, str], names: list[str]) -> Run | Refusal:
