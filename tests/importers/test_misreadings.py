@@ -224,3 +224,10 @@ def test_what_the_first_release_imported_is_known_as_a_copy(logs, tmp_path, do_i
         names = re.findall(r"(?m)^# (.+)", (folder / "advisory.toml").read_text())
         labels = ("--variant", "x") if folder.name == "logs" else ()
         assert "Added nothing" in do_import(*(logs / n for n in names), "--into", folder.name, *labels).stderr
+
+
+def test_redis_lines_with_grouped_digits_are_no_csv_table(why_refused):
+    text = (
+        "SET: 120,500.25 requests per second, p50=0.2 msec\nGET: 130,000.00 requests per second, p50=0.2 msec"
+    )
+    assert "as the tool wrote it" in why_refused(text)

@@ -142,7 +142,7 @@ def _run(at: int, title: str, rate: str, times: list[str], names: tuple[str, ...
 
 _MARKS = (
     r" requests completed in [\d.]+ seconds",
-    r": (?:[\d.]+|inf) requests per second(?:, p50|\s*\n)",
+    r": (?:[\d.,]+|inf) requests per second(?:, p50|\s*\n)",
     _HEADER,
     r'\n"[^"\n]+","\d+\.\d\d"(?:,"\d+\.\d{3}"){6}\s*\n',  # under any headings
     r'\A\s*(?:[^"\n]*\n){0,5}"[^\n]+","\d+\.\d\d"(?:,"\d+\.\d{3}"){0,6}\s*\n',
