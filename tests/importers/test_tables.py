@@ -116,3 +116,9 @@ def test_a_sealed_revision_takes_no_import(tmp_path, do_import, refused):
     write(FOLDER, {"revisions/1/seal.json": "{}"})
     assert "run perfadvisory revise a" in refused("u.csv", "--into", "a")
     assert not (FOLDER / "import-2.csv").exists()
+
+
+def test_a_heading_that_may_be_a_rate_or_a_time_is_asked_about_as_such(imported, why_refused):
+    text = "variant,commit_sec\nbefore,80\nafter,40\n"
+    assert "if it is a rate, pass --column 'commit_sec=commit (ops/s)'; if it is a time" in why_refused(text)
+    assert {row["unit"] for row in imported(text, "--column", "commit_sec=commit (ops/s)").rows} == {"ops/s"}

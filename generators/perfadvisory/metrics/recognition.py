@@ -77,6 +77,11 @@ _COUNTED = (
     "messages|msgs|events|reads|writes|inserts|updates|deletes|gets|sets|puts|commits|commands|cmds|orders|"
     "items|ios|calls|tuples|packets|errors|errs|failures|timeouts|bytes|[kmgt]i?b|[kmg]bits?"
 )
+# These may make either: "commit_sec" is as often commits in a second as the seconds of a commit.
+_ONE_OPERATION = re.compile(
+    r"\b(?:op|operation|transaction|request|query|row|record|doc|msg|message|event|packet|"
+    r"read|write|insert|update|delete|select|scan|get|set|put|commit)$"
+)
 _PER_SECOND = re.compile(rf"(?<![^ ])({_COUNTED})[ .-](?:s|secs?|second)(?= |$)", re.I)
 _RATE_LIKE = _words("k?ops|iops|[tqr]ps|tpm|rate|speed|bw")
 # A bandwidth is the benchmark's own result if its name says no more than this.
@@ -165,8 +170,8 @@ def _may_be_counted(name: str, unit: Unit) -> bool:
     """Whether a time after this name may mean "per" as well as "in", as in "scans_sec" and "ops_ms"."""
     if unit != SECOND:
         return name in ("ops", "operations")
-    plural = re.search(r"[a-z]{2}[^siu]s$|misses$", name)
-    return bool(plural) and not (_by_name(name) or _BAD.search(name) or _BACKGROUND.search(name))
+    counted = re.search(r"[a-z]{2}[^siu]s$|misses$", name) or _ONE_OPERATION.search(name)
+    return bool(counted) and not (_by_name(name) or _BAD.search(name) or _BACKGROUND.search(name))
 
 
 def metric_name(text: str) -> str:

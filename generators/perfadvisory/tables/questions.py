@@ -62,6 +62,9 @@ def _meanings(column: Column, layout: Layout, declared: Declared) -> str:
     if column.name == "price":
         machines = declared.add('"HEADING" = "hardware"', "columns", "--column HEADING=hardware")
         return f"to rank machines by it, {machines} for their column; otherwise {line(IGNORE)}"
+    if column.numeric and (either := re.fullmatch("(.+) (?:s|secs?)", column.name)):
+        rate, time = line(f"{either[1]} (ops/s)"), line(f"{either[1]} (s)")
+        return f"if it is a rate, {rate}; if it is a time, {time}; if you set it, {line(SETTING)}"
     by_variant = any(measured.variant for measured in layout.measured)
     timed = clocks.is_clock_name(column.name) or clocks.is_stamp(column.cells[0])
     numbering = re.search(r"(^| )(id|index|row|no|#)$", column.name)
