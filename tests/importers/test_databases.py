@@ -256,3 +256,36 @@ def test_rows_of_a_db_bench_report_on_databases_of_other_sizes_are_no_repeats(lo
     figures = imported(text + "".join(more)).figures
     assert figures["readrandom", "throughput"] == ["800000", "7"]
     assert figures["readrandom-2", "throughput"] == ["5"]
+
+
+def windows(*rates):
+    names = "Average,Minimum,25th Percentile,Median,75th Percentile,90th Percentile,95th Percentile,Maximum"
+    heading = ",".join(f"{name} Latency (millisecond)" for name in names.split(","))
+    times = [f"{1000 / rate},1,1,1,1,1,20,30" if rate else ",".join(["-0.001"] * 8) for rate in rates]
+    rows = (f"{5 * at},{rate},{times[at]},0.5\n" for at, rate in enumerate(rates))
+    return f"Time (seconds),Throughput (requests/second),{heading},tp (req/s) scaled\n{''.join(rows)}"
+
+
+def test_benchbase_windows_are_one_run_without_the_last(imported, why_refused):
+    result = imported(windows(100, 0, 200, 500, 2))
+    assert result.figures == {("benchbase", "throughput"): ["200"], ("benchbase", "latency avg"): ["3.75"]}
+    assert result.progress["throughput"] == {5: 100, 10: 0, 15: 200, 20: 500}
+    assert result.progress["latency p95"] == {5: 20, 15: 20, 20: 20}
+    assert "failed transactions count" in result.stderr
+    assert "damaged" in why_refused(windows(100, 200, 500, 2).replace(".", ","))
+    assert "single transactions" in why_refused("Transaction Type Index,Transaction Name,Start Time\n1,a,5\n")
+
+
+def test_only_the_best_file_of_a_benchbase_run_is_read(tmp_path, log, do_import):
+    for name, rate in (("a.results.csv", 90), ("b.results.csv", 80), ("b.results.Payment.csv", 30)):
+        (tmp_path / name).write_text(windows(rate, rate, rate))
+    (tmp_path / "a.summary.json").write_text(log("benchbase.json"))
+    result = do_import(".")
+    assert [row["value"] for row in result.rows if row["metric"] == "throughput"] == ["980.0", "80"]
+    assert result.stderr.count("is of the same run as") == 2
+
+
+@pytest.mark.parametrize(("limit", "rate"), [("10000.0", None), ("5000.0", "5000")])
+def test_the_rate_of_benchbase_s_samples_is_no_load_unless_it_is_reached(limit, rate, log, imported):
+    text = re.sub(r"\[Rate=\S+?\]", f"[Rate={limit}]", log("benchbase.txt"))
+    assert {row.get("rate") for row in imported(text).rows} == {rate}

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -35,7 +35,7 @@ def collect(request: Request, ledger: Ledger | None = None, files: Iterable[path
     batch, faults, failed = Batch(), Faults(), Faults()
     found: list[logs.Result] = []
     others = []
-    for file in files or paths.gather(request.paths, request.pattern, faults):
+    for file in _best_forms(files or paths.gather(request.paths, request.pattern, faults), batch.warnings):
         labels = {**file.labels, **request.labels}
         batch.own_versions |= "version" in file.labels or {"variant", "version"} <= request.labels.keys()
         with faults.gather():
@@ -90,6 +90,24 @@ def collect(request: Request, ledger: Ledger | None = None, files: Iterable[path
         raise InputError(*capped(faults))
     batch.warnings = Faults(capped(batch.warnings))
     return batch
+
+
+def _best_forms(files: Iterable[paths.Input], warnings: Faults) -> Iterator[paths.Input]:
+    """Only the best of the files that a tool writes for one run, so that none passes for a repeat."""
+    endings = [ending for tool in TOOLS.values() for ending in tool.files]
+    forms = []
+    best: dict[str, tuple[int, str]] = {}
+    for file in files:
+        stems = (re.subn(f"{ending}$", "", str(file.path)) for ending in endings)
+        stem, rank = next(((stem, rank) for rank, (stem, fits) in enumerate(stems) if fits), ("", 0))
+        best[stem] = min(best.get(stem, (rank, file.path.name)), (rank, file.path.name))
+        forms.append((file, stem, rank))
+    for file, stem, rank in forms:
+        if rank == best[stem][0]:
+            yield file
+        else:
+            found = f"this is of the same run as {quote(best[stem][1])}"
+            warnings.add(Place(str(file.path)), found, "it is left out")
 
 
 def _for_tables(request: Request, results: list[logs.Result]) -> str:

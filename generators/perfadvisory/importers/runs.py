@@ -91,6 +91,8 @@ class Tool:
     runs_commands: bool = False  # the command is what differs between variants
     # It watches the server and makes no load. Its figures join the run that has the same labels.
     monitors: bool = False
+    # Patterns for how the names of one run's files end, from the best to import to the worst.
+    files: tuple[str, ...] = ()
 
 
 def cut_off(at: int) -> Refusal:

@@ -1,7 +1,9 @@
-"""BenchBase's summary.json, and the console output of BenchBase and OLTP-Bench."""
+"""BenchBase's summary.json, and the console output and time windows of BenchBase and OLTP-Bench."""
 
 import re
 from collections.abc import Iterator
+
+import numpy as np
 
 from perfadvisory.importers import intervals, runs
 from perfadvisory.importers.runs import NUMBER, Refusal, Run, Tool, find
@@ -13,18 +15,29 @@ _RESULT = re.compile(
     rf"(?: \(throughput\), ({NUMBER}) requests/sec \(goodput\)| *\n)"
 )
 _PROGRESS = re.compile(rf"Throughput: ({NUMBER}) txn/sec")
+_WINDOWS = (
+    r"Time \(seconds\),(?:Requests,)?Throughput \(requests/second\),.*95th Percentile",
+    r"time\(sec\), throughput\(req/sec\), avg_lat",
+)
+_RAW = "Transaction Type Index,Transaction Name,Start Time"
+_FILES = (r"\.summary\.json", r"\.results\.csv", r"\.samples\.csv", r"\.(?:raw|results\.\w+)\.csv")
 _FAILURES = ("Aborted Transactions:", "Errors:", "Status Transactions:")
 _ERROR = "the benchmark stopped with an error"
 # Transactions that end just after the run count as good, but not as measured.
 _LATE = 1.01
+# The sample configurations have this rate in the place of no limit.
+_SAMPLE_RATE = 10_000
 
 
 def read(text: str) -> Iterator[Run | Refusal]:
     if runs.is_json(text):
         yield _summary(text)
-        return
-    for at, before, block in runs.sections(_START, text):
-        yield _console(at, before, block)
+    elif re.search(_START, text):
+        yield from (_console(*section) for section in runs.sections(_START, text))
+    elif _RAW in text[:1000]:
+        yield Refusal(0, "these are BenchBase's single transactions", "import its summary.json")
+    else:
+        yield from (_windows(at, table) for at, _, table in runs.sections("|".join(_WINDOWS), text))
 
 
 def _run(at: int, name: str, rate: str, good: str, counted: float | None = None) -> Run:
@@ -63,6 +76,27 @@ def _summary(text: str) -> Run | Refusal:
     return run
 
 
+def _windows(at: int, table: str) -> Run | Refusal:
+    """Each row has the start of its window. The run ends within the last, which would look like a stall."""
+    heading = table[: table.index("\n")].lower().split(",")
+    body = find(r"\n((?:[ \t]*\d+,.*\n)*+)", table).splitlines()[:-1]
+    if len(body) < 2:
+        return Refusal(at, "this file has too few whole windows", "import its summary.json")
+    cells = np.loadtxt(body, delimiter=",").reshape(len(body), len(heading))
+    starts, rates, means, tails = (
+        cells[:, next(index for index, name in enumerate(heading) if re.search(word, name))]
+        for word in ("time", "throughput", "average|avg", "95th")
+    )
+    unit = "µs" if "microsecond" in heading[-1] else "ms"
+    run = _run(at, "", f"{rates.mean():.7g}", "")
+    run.evidence, run.private = " ".join(body[:100]), "windows"
+    # An empty window has a latency below zero. The run's percentiles do not follow from its windows'.
+    run.figures.append(runs.latency("avg", f"{np.average(means, weights=rates):.7g}", unit))
+    ends, latency = intervals.printed(starts + starts[1] - starts[0]), intervals.printed(tails.clip(0))
+    run.progress = intervals.timeline(ends, intervals.printed(rates), "tx/s", ("latency p95", unit, latency))
+    return run
+
+
 def _console(at: int, before: str, block: str) -> Run | Refusal:
     result = _RESULT.match(block)
     title = "Unknown Status Transactions" if result and result[4] else "Errors"
@@ -82,6 +116,8 @@ def _console(at: int, before: str, block: str) -> Run | Refusal:
     run.system = " ".join(re.findall(r"\b(?:Type|Isolation): +(\w+)", before)[-2:])
     if len(phases) == 1:
         rate, _, workers = phases[0]
+        if re.fullmatch(NUMBER, rate) and float(result[3]) / 0.9 < float(rate) == _SAMPLE_RATE:
+            rate = "unlimited"
         limit = f"{float(rate):.10g}" if re.fullmatch(NUMBER, rate) else ""
         run.settings = runs.given(clients=workers, rate=limit)
         run.load = "fixed" if limit else "max" if rate == "unlimited" else None
@@ -98,4 +134,5 @@ def _histogram(title: str, block: str) -> int:
     return sum(map(int, re.findall(r"\[ *(\d+)\]", rows)))
 
 
-TOOL = Tool("benchbase", (_JSON, _START, r"com\.oltpbenchmark\.DBWorkload"), read)
+_MARKS = (_JSON, _START, r"com\.oltpbenchmark\.DBWorkload", *_WINDOWS, _RAW)
+TOOL = Tool("benchbase", _MARKS, read, files=_FILES)
