@@ -114,6 +114,15 @@ def test_a_post_joins_the_menu_of_unchanged_pages(site):
     assert "About us" in (publish(site) / "advisories/b/index.html").read_text()
 
 
+def test_the_menu_of_unchanged_pages_follows_what_only_hugo_knows(site):
+    """Such as the title of the page that an entry names, or whether a post's hour has come."""
+    menu = '[[menus.main]]\npageRef = "/advisories/a"\n'
+    publish(write(site, {"config.toml": CONFIG.format("Site") + menu}))
+    settings = site / "data/advisories/a/advisory.toml"
+    settings.write_text(settings.read_text().replace("Advisory a", "Retitled"))
+    assert ">Retitled</a>" in (publish(site) / "advisories/b/index.html").read_text()
+
+
 def test_clean_builds_are_equal_whatever_the_locale_time_zone_or_folder(shipped_root, tmp_path):
     first = clean_build(shipped_root, tmp_path / "plain", TZ="UTC", PYTHONHASHSEED="1")
     other = {"TZ": "Pacific/Kiritimati", "LC_ALL": "C", "LANG": "tr_TR.UTF-8", "PYTHONHASHSEED": "2"}

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from datetime import date, timedelta
+from datetime import date
 from typing import Any, TypedDict
 
 import orjson
@@ -165,11 +165,15 @@ def bundle(site: Site, editions: Sequence[Edition], source: str) -> Output:
             "\n\n".join(_markdown(edition)),
             **front,
             date=edition["heading"]["date"],
-            # Hugo hides a page until this day has begun in the site's own time zone.
-            publishDate=min(edition["heading"]["date"], str(date.today() - timedelta(days=2))),
+            publishDate=_begun(edition["heading"]["date"]),
             params=params,
         )
     return output
+
+
+def _begun(day: str) -> str:
+    """Hugo hides a page until this moment: when the day, or today at the latest, first began anywhere."""
+    return f"{min(day, str(date.today()))}T00:00:00+14:00" if day else ""
 
 
 def _terms(edition: Edition) -> dict[str, object]:

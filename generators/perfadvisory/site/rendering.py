@@ -17,7 +17,7 @@ import orjson
 
 from perfadvisory import addresses, files
 from perfadvisory.site import hugo, theme
-from perfadvisory.site.fingerprints import digest
+from perfadvisory.site.fingerprints import contents, digest
 from perfadvisory.site.settings import Settings
 from perfadvisory.site.written import Record, Written, stamps
 
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from perfadvisory.site.bundle import Summary
 
 _PART = re.compile(r"(advisories|databases|hardware|topics)/[^/]+/|docs/")
+_FRAMED = "plan"  # a page that is always rendered, and shows only what frames every page
 
 
 class Rendering:
@@ -38,11 +39,25 @@ class Rendering:
         self.warnings: list[str] = []
         self._advisories = len(summaries)
         self._parts = _fingerprints(settings, written, summaries)
-        self._same = [part for part, each in self._parts.items() if written.keep(f"rendered/{part}", each)]
+        records = {part: written.keep(f"rendered/{part}", each) for part, each in self._parts.items()}
+        self._same = {part: record["told"] for part, record in records.items() if record}  # with its frame
 
     @contextmanager
     def running(self, *options: str) -> Iterator[None]:
         """Hugo works while the block does. Raises InputError with its complaints."""
+        with self._hugo(options):
+            yield
+        # A menu can change with another page's title or with the hour, which only Hugo's output tells.
+        frame = digest(contents(self.rest / _FRAMED).get("index.html", b""))
+        if set(self._same.values()) - {frame}:
+            self._same = {}
+            with self._hugo(options):
+                pass
+        for part in self._parts.keys() - self._same.keys():
+            self._keep(part, frame)
+
+    @contextmanager
+    def _hugo(self, options: Sequence[str]) -> Iterator[None]:
         root, segments = self.settings.root, f"{files.WORK}/segments.json"
         shutil.rmtree(self.rest.parent, ignore_errors=True)
         if self._same:
@@ -54,17 +69,15 @@ class Rendering:
         with hugo.start(root, *options, advisories=self._advisories) as process:
             yield
             self.warnings = hugo.warnings(hugo.finish(process, root, self.settings.file))
-        for part in self._parts.keys() - self._same:
-            if (self.rest / part).is_dir():
-                self._keep(part)
 
-    def _keep(self, part: str) -> None:
+    def _keep(self, part: str, frame: str) -> None:
         folder = self.settings.root / self.kept / part
         shutil.rmtree(folder, ignore_errors=True)
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        (self.rest / part).rename(folder)
+        if (self.rest / part).is_dir():
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            (self.rest / part).rename(folder)
         found = stamps(folder, self.kept + part)
-        self.written.add(f"rendered/{part}", Record(fingerprint=self._parts[part], stamps=found, told=None))
+        self.written.add(f"rendered/{part}", Record(fingerprint=self._parts[part], stamps=found, told=frame))
 
 
 def _fingerprints(settings: Settings, written: Written, summaries: Sequence["Summary"]) -> dict[str, str]:
@@ -98,7 +111,7 @@ def _fingerprints(settings: Settings, written: Written, summaries: Sequence["Sum
             *map(addresses.topic_address, summary["topics"]),
         ):
             shown[term].append(f"{page} {pages[page]}")
-    # A written page can show any advisory. With today's date, one that was scheduled joins the menu.
+    # A written page can show any advisory, and may begin or end on a date.
     mixed = {part[0] for path, _ in own if (part := _PART.match(path.lower()))}
     frame = digest(orjson.dumps([settings.hugo, settings.site, own, date.today()]))
     return {part: written.fingerprint(frame, *each) for part, each in shown.items() if part not in mixed}
