@@ -276,10 +276,13 @@ def test_serve_previews_drafts_shows_a_fault_and_recovers(site, browser):
     write(site, advisory_files("new", results(70).replace("70.0", "<b>fast"), "draft = true"))
     command, page = [*COMMAND, "serve", "--port", "0"], browser.new_page()
 
+    def text(address):
+        return re.sub("<.?span[^>]*>", "", page.request.get(url + address).text())
+
     def shows(address, words):
         for _ in range(300):
             with suppress(PlaywrightError):  # Hugo's server may be starting again
-                if words in re.sub("<.?span[^>]*>", "", page.request.get(url + address).text()):
+                if words in text(address):
                     return True
             time.sleep(0.1)
         return False
@@ -291,10 +294,19 @@ def test_serve_previews_drafts_shows_a_fault_and_recovers(site, browser):
             assert shows("advisories/a/", "results.csv:7: ")
             page.goto(f"{url}advisories/new/")
             page.get_by_text('results.csv:7: "<b>fast"').wait_for()
-            page.wait_for_function("window.LiveReload?.connector.protocol")
             write(site, {"data/advisories/new/results.csv": results(70)})
             page.get_by_text("This is a draft.").wait_for()
             assert shows("", "Advisory new")
+            (site / "data/advisories/a").rename(site / "data/advisories/moved")
+            assert shows("advisories/a/v1/", "No page here")
+            write(site, advisory("moved", 80, "Other"))
+            assert shows("advisories/moved/", "rises by 60.0%") and shows("", ">Topics</a>")
+            chart = page.request.get(f"{url}advisories/moved/charts/before-after.svg")
+            assert "no-store" in chart.headers["cache-control"]
+            write(site, {"content/advisories/b.md": "Mine", "data/advisories/b/notes.md": "Noted."})
+            assert shows("advisories/new/", "b.md:1: ")
+            (site / "content/advisories/b.md").unlink()
+            assert shows("advisories/b/", "Noted.") and "b.md:1: " not in text("advisories/b/")
             write(site, {"data/hardware/box.toml": 'name = "Crate"'})
             assert shows("advisories/b/", "Crate")
             write(site, {"config.toml": CONFIG.format("Renamed")})
@@ -307,7 +319,8 @@ def test_serve_previews_drafts_shows_a_fault_and_recovers(site, browser):
                 assert shows(address, "rises by 70.0%"), address
         finally:
             server.terminate()
-    assert server.returncode == 0 and not (site / "public").exists()
+    assert server.returncode == 0
+    assert not (site / "public").exists() and not (site / ".hugo_build.lock").exists()
     with pytest.raises(PlaywrightError, match="ECONNREFUSED"):
         page.request.get(url)
 
@@ -330,6 +343,13 @@ def test_what_is_the_owners_is_kept_or_refused_but_never_lost(site):
         with pytest.raises(InputError, match=f"{path}:1: this .* stands"):
             publish(site)
         (site / path).unlink()
+
+
+@pytest.mark.parametrize("matter", ["url: /advisories/b/", "aliases: [/old/, /advisories/a/v1/]"])
+def test_a_post_cannot_take_a_generated_pages_address(site, matter):
+    write(site, {"content/post.md": f"---\n{matter}\n---\n"})
+    with pytest.raises(InputError, match=r"content/post.md:1: .* a generated page's address, /advisories/"):
+        publish(site, "https://example.org/sub/")
 
 
 def test_raw_html_in_a_post_gets_one_plain_message(site):

@@ -11,8 +11,8 @@ from itertools import islice
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import orjson
 import watchfiles
+from filelock import FileLock
 
 from perfadvisory import files
 from perfadvisory.faults import InputError
@@ -21,45 +21,47 @@ from perfadvisory.site.fingerprints import contents
 from perfadvisory.site.generate import generate
 from perfadvisory.site.output import Progress
 from perfadvisory.site.settings import Settings, config_file, read_settings
-from perfadvisory.site.written import Written, write
+from perfadvisory.site.written import Written, stamps, write
 from perfadvisory.store.locations import ADVISORIES, DATA
 
 _SERVED = f"{files.WORK}/served"
-_FAULT = "The advisories did not build."
+_HUGOS_LOCK = ".hugo_build.lock"
 
 
 def serve(root: Path, port: int, progress: Progress, say: Callable[[str], None]) -> None:
     """Until interrupted. Hugo itself watches all but data/."""
     settings, written = read_settings(root, drafts=True), Written(root)
-    server: _Server | None = None
-
-    def running() -> bool:
-        return server is None or server.running
-
     with socket.create_server(("127.0.0.1", port)) as probe:
-        port = probe.getsockname()[1]
+        server = _Server(settings, probe.getsockname()[1], say)
+    faults, at_fault = "", None
+
+    def steady() -> bool:
+        """A fault may also be mended outside data/, as by writing the page that a note links to."""
+        return not server.crashed and (not faults or at_fault == _own_files(settings))
+
     try:
-        faults = ""
-        for edited in _edits(root, running):
+        for edited in _edits(root, steady):
             only, faults = None if faults else _advisories(root, edited), ""
+            # Hugo waits for its lock, so it never shows a new page with the old charts.
+            with FileLock(root / _HUGOS_LOCK):
+                try:
+                    if not edited and server.address:
+                        settings = read_settings(root, drafts=True)
+                    generate(settings, written, progress, only)
+                except (InputError, OSError) as error:
+                    say(faults := str(error))
+                server.update(settings, written, faults)
             try:
-                if not edited and server:
-                    settings = read_settings(root, drafts=True)
-                generate(settings, written, progress, only)
-            except (InputError, OSError) as error:
+                server.start()
+            except InputError as error:
+                if not server.address:
+                    raise
                 say(faults := str(error))
-            if server and not server.suits(settings):
-                server.stop()
-                server = None
-            server = server or _Server(settings, port, say)
-            if not faults:
-                server.place(written)
-            server.start()
-            _show(settings, faults)
+            at_fault = _own_files(settings) if faults else None
     finally:
-        if server:
-            server.stop()
-            _show(settings, "")
+        server.stop()
+        _show(settings, "")
+        (root / _HUGOS_LOCK).unlink(missing_ok=True)
 
 
 class _Server:
@@ -67,83 +69,102 @@ class _Server:
 
     def __init__(self, settings: Settings, port: int, say: Callable[[str], None]) -> None:
         self.settings, self.port, self.say = settings, port, say
-        self.made_for = _needs(settings)
+        self.folder = settings.root / _SERVED
+        self.address = ""  # where it has listened
+        self.made_for: object = None
         self.process: subprocess.Popen[str] | None = None
         self.placed: dict[str, str] = {}
-        shutil.rmtree(settings.root / _SERVED, ignore_errors=True)
+        self.pages: dict[str, str] = {}  # the stamp of each generated one
 
     @property
-    def running(self) -> bool:
-        return self.process is not None and self.process.poll() is None
+    def crashed(self) -> bool:
+        return self.process is not None and self.process.poll() is not None
 
-    def suits(self, settings: Settings) -> bool:
-        kept = all((settings.root / _SERVED / path).exists() for path in islice(self.placed, 1))
-        return self.running and kept and self.made_for == _needs(settings)
+    def update(self, settings: Settings, written: Written, faults: str) -> None:
+        """Take up a pass. Hugo is stopped if it could not follow, and open pages reload when it is back."""
+        kept = all((self.folder / path).exists() for path in islice(self.placed, 1))
+        if not kept or self.made_for != _needs(settings):
+            self.stop()
+            shutil.rmtree(self.folder, ignore_errors=True)
+            self.placed, self.made_for = {}, _needs(settings)
+        self.settings = settings
+        pages = (self.pages if faults else {}) | written.stamps(f"{settings.mounted('content')[0]}/")
+        # Once a section has come or gone, a running Hugo loses pages and menus, and keeps old figures.
+        if self.crashed or pages.keys() != self.pages.keys():
+            self.stop()
+        for address in (path.removesuffix("_index.md") for path in self.pages.keys() - pages.keys()):
+            shutil.rmtree(self.folder / address, ignore_errors=True)
+            self.placed = {path: each for path, each in self.placed.items() if not path.startswith(address)}
+        placed = self.placed if faults else self._place(written)
+        if placed != self.placed and pages == self.pages:  # such as an image, of which Hugo knows nothing
+            self.stop()
+        self.placed, self.pages = placed, pages
+        _show(settings, faults)
 
-    def place(self, written: Written) -> None:
+    def _place(self, written: Written) -> dict[str, str]:
         root = self.settings.root
         placed: dict[str, str] = {}
         for folder in self.settings.published:
-            placed |= (stamps := written.stamps(folder))
-            for path in (path for path, found in stamps.items() if self.placed.get(path) != found):
-                write(root, {f"{_SERVED}/{path}": (root / folder / path).read_bytes()})
+            placed |= (within := written.stamps(folder))
+            for path in (path for path, found in within.items() if self.placed.get(path) != found):
+                write(self.folder, {path: (root / folder / path).read_bytes()})
         for path in self.placed.keys() - placed.keys():
-            (root / _SERVED / path).unlink(missing_ok=True)
-        self.placed = placed
+            (self.folder / path).unlink(missing_ok=True)
+        return placed
 
     def start(self) -> None:
-        """If it has not started yet. Returns once it listens, or raises InputError."""
+        """If it is stopped. Returns once it listens, or raises InputError."""
         if self.process:
             return
-        _show(self.settings, "")  # Hugo would not start with a fault that was left from before
         path, ready = urlsplit(self.settings.site.base_url).path, threading.Event()
-        options = ["--buildDrafts", "--noBuildLock", "--disableFastRender", "--destination", _SERVED]
+        options = ["--buildDrafts", "--noHTTPCache", "--disableFastRender", "--destination", _SERVED]
         options += ["--port", str(self.port), "--baseURL", f"http://127.0.0.1{path}"]
         self.process = process = hugo.start(
             self.settings.root, "server", *options, *theme.options(self.settings)
         )
-
         log: list[str] = []
 
         def relay() -> None:
             for line in process.stdout or ():
                 if line.startswith("Web Server is available") and not ready.is_set():
-                    self.say(
-                        f"Previewing at http://127.0.0.1:{self.port}{path} with drafts. Press Ctrl+C to stop."
-                    )
                     log.clear()
                     ready.set()
                 elif not ready.is_set():
                     log.append(line)
-                elif re.match("ERROR|Error:|WARN", line) and not re.search(
-                    rf"{_FAULT}|logged \d+ error", line
-                ):
+                elif re.match("ERROR|Error:|WARN", line) and not re.search(r"logged \d+ error", line):
                     self.say(line.rstrip())
             ready.set()
 
         threading.Thread(target=relay, daemon=True).start()
         ready.wait()
         if log:
+            self.stop()
             hugo.check("".join(log), True, self.settings.root, self.settings.file)
+        if self.address != (address := f"http://127.0.0.1:{self.port}{path}"):
+            self.address = address
+            self.say(f"Previewing at {address} with drafts. Press Ctrl+C to stop.")
 
     def stop(self) -> None:
         if self.process:
-            self.process.terminate()
+            self.process.kill()  # asked politely, it would wait seconds for a browser's idle connections
             self.process.wait()
+            self.process = None
 
 
 def _needs(settings: Settings) -> object:
-    """What Hugo's server cannot change while it runs."""
-    return theme.options(settings), urlsplit(settings.site.base_url).path
+    """What Hugo's server cannot safely change while it runs."""
+    return theme.options(settings), settings.hugo
 
 
 def _show(settings: Settings, faults: str) -> None:
-    """Have Hugo's server show the faults in the browser, as it does its own."""
-    adapter = settings.root / settings.folder / "pages/content/_content.gotmpl"
-    text = b'{{ errorf "%%s" %s }}' % orjson.dumps(f"{_FAULT}\n{faults}") if faults else b""
-    if text != (adapter.read_bytes() if adapter.exists() else b""):
-        adapter.parent.mkdir(parents=True, exist_ok=True)
-        adapter.write_bytes(text)
+    write(settings.root / settings.folder, {theme.FAULTS: faults.encode(errors="replace")})
+
+
+def _own_files(settings: Settings) -> object:
+    folders = [folder for kind in ("content", "static", "layouts") for folder in settings.mounted(kind)]
+    with suppress(FileNotFoundError):  # one went while it was being looked at
+        return [stamps(settings.root / folder) for folder in folders]
+    return None
 
 
 def _advisories(root: Path, edited: list[Path]) -> set[str] | None:
@@ -154,7 +175,7 @@ def _advisories(root: Path, edited: list[Path]) -> set[str] | None:
     return None
 
 
-def _edits(site: Path, running: Callable[[], bool]) -> Iterator[list[Path]]:
+def _edits(site: Path, steady: Callable[[], bool]) -> Iterator[list[Path]]:
     """Yields the edited paths in data/. It yields none at first, and when anything may have changed."""
     root = site.resolve()
 
@@ -169,7 +190,7 @@ def _edits(site: Path, running: Callable[[], bool]) -> Iterator[list[Path]]:
             watched, fresh = outline(), True
             folder = root / DATA if (root / DATA).is_dir() else root / files.WORK
             for batch in watchfiles.watch(folder, step=10, rust_timeout=150, yield_on_timeout=True):
-                if outline() != watched or not (fresh or running()):
+                if outline() != watched or not (fresh or steady()):
                     break
                 if fresh or batch:
                     yield [] if fresh else [Path(path) for _, path in batch]

@@ -19,6 +19,7 @@ from perfadvisory.site.settings import TAXONOMIES, THEME, Settings
 
 # What frames a page. A host site has its own.
 _FRAME = re.compile(r"(baseof|home|page|list|404)\.html|_(partials|markup)/[^/]+|docs/.*")
+FAULTS = "pages/assets/perfadvisory-faults.txt"  # `serve` fills it, for the partial advisories/preview.html
 
 
 def module(settings: Settings) -> dict[str, bytes]:
@@ -36,7 +37,7 @@ def module(settings: Settings) -> dict[str, bytes]:
             }
         },
     }
-    mounts = [{"source": f"pages/{name}", "target": name} for name in ("layouts", "content")]
+    mounts = [{"source": f"pages/{name}", "target": name} for name in ("layouts", "content", "assets")]
     mounts.append({"source": "files", "target": "static"})
     layouts = contents(BUNDLED / "layouts").items()
     return {
@@ -45,6 +46,7 @@ def module(settings: Settings) -> dict[str, bytes]:
             {"mounts": [*mounts, {"source": "drafts", "target": "static"}]}
         ),
         "pages/hugo.json": orjson.dumps(config),
+        FAULTS: b"",
     } | {f"pages/layouts/{path}": text for path, text in layouts if alone or not _FRAME.fullmatch(path)}
 
 
