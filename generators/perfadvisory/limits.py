@@ -10,7 +10,9 @@ VARIANTS = 250
 COMPARISONS = 20_000
 # No advisory within the limit on comparisons has more series, even with each written in two units.
 SERIES = 4 * COMPARISONS
-LOG_RUNS = 100_000
+LOG_RUNS = 10_000
+# For the tools of release 0.1, which had no such limit.
+MORE_LOG_RUNS = 100_000
 LINES = 5_000_000
 COLUMNS = 500
 CLUSTERS = 100_000

@@ -5,12 +5,11 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from pathlib import Path
 from xml.etree.ElementTree import ParseError
 
-from perfadvisory import limits
-from perfadvisory.faults import Faults, Place
+from perfadvisory.faults import Faults, InputError, Place
 from perfadvisory.importers import checks
 from perfadvisory.importers.identity import run_digest
 from perfadvisory.importers.request import NO_SETTINGS, Request
@@ -71,6 +70,9 @@ def identify(path: Path, text: str, chosen: Tool | None, warnings: Faults) -> li
 
 def read_log(path: Path, text: str, tool: Tool, failed: Faults, warnings: Faults) -> list[Result]:
     """The usable runs. Each of the others is in `failed`, or in `warnings` if it never got going."""
+    for tally in tool.tallies:
+        if extra := next(islice(re.finditer(tally, text), tool.most, None), None):
+            raise _too_many(Place(str(path), text.count("\n", 0, extra.start()) + 1), tool)
     if UNREADABLE in text and _takes_names(tool, text):
         raise unreadable(Place(str(path), text.count("\n", 0, text.index(UNREADABLE)) + 1))
     results: list[Result] = []
@@ -79,10 +81,9 @@ def read_log(path: Path, text: str, tool: Tool, failed: Faults, warnings: Faults
     for found in _checked(tool, text):
         line += text.count("\n", offset, found.at) - text.count("\n", found.at, offset)
         offset = found.at
-        if len(results) == limits.LOG_RUNS:
-            found_many = f"the log has more than the limit of {limits.LOG_RUNS:,} results"
-            raise refusal(Place(name, line), found_many, "keep only what the advisory needs")
         if isinstance(found, Run):
+            if len(results) == tool.most:
+                raise _too_many(Place(name, line), tool)
             results.append(Result(found, tool, Place(name, line), run_digest(found, real_path)))
             found.evidence = ""  # together they are most of the log again
             for doubt in found.doubts:
@@ -93,6 +94,11 @@ def read_log(path: Path, text: str, tool: Tool, failed: Faults, warnings: Faults
         remedy = "import the whole output of a run that finished (progress lines are not results)"
         failed.add(Place(name), f"there is no {tool.name} summary here", remedy)
     return results
+
+
+def _too_many(place: Place, tool: Tool) -> InputError:
+    found = f"this {tool.name} log has more than the limit of {tool.most:,} results"
+    return refusal(place, found, "keep only what the advisory needs, or split the log between two runs")
 
 
 def _takes_names(tool: Tool, text: str) -> bool:

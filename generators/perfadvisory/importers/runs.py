@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from perfadvisory import limits
 from perfadvisory.messages import listed
 from perfadvisory.model import Load
 
@@ -87,6 +88,9 @@ class Tool:
     # Any of these patterns identifies the tool. Each starts with plain text, which keeps the search fast.
     marks: tuple[str, ...]
     read: Callable[[str], Iterator[Run | Refusal]]
+    # Each of these matches at most once for each result, so that too many are refused before any is read.
+    tallies: tuple[str, ...] = ()
+    most: int = limits.LOG_RUNS  # results in one log
     database: str = ""  # if the tool serves only one
     runs_commands: bool = False  # the command is what differs between variants
     # It watches the server and makes no load. Its figures join the run that has the same labels.

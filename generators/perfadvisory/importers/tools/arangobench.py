@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from perfadvisory.importers import runs
 from perfadvisory.importers.runs import NUMBER, Figure, Refusal, Run, Tool, count, find
+from perfadvisory.limits import MORE_LOG_RUNS
 
 _START = r"Total number of operations: \d+,"
 # Failures are counted in a warning after the summary. This is the start of one, without its end.
@@ -40,4 +41,11 @@ def read(text: str) -> Iterator[Run | Refusal]:
         yield run
 
 
-TOOL = Tool("arangobench", (_START, r"\{bench\} starting threads"), read, database="ArangoDB")
+TOOL = Tool(
+    "arangobench",
+    (_START, r"\{bench\} starting threads"),
+    read,
+    database="ArangoDB",
+    tallies=(_START,),
+    most=MORE_LOG_RUNS,
+)

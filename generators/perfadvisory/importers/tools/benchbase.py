@@ -135,4 +135,4 @@ def _histogram(title: str, block: str) -> int:
 
 
 _MARKS = (_JSON, _START, r"com\.oltpbenchmark\.DBWorkload", *_WINDOWS, _RAW)
-TOOL = Tool("benchbase", _MARKS, read, files=_FILES)
+TOOL = Tool("benchbase", _MARKS, read, files=_FILES, tallies=(_START,))

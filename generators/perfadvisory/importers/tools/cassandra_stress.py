@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from perfadvisory.importers import intervals, runs
 from perfadvisory.importers.runs import NUMBER, Refusal, Run, Tool, find
+from perfadvisory.limits import MORE_LOG_RUNS
 
 _START = r"p rate +: "
 _INVOCATION = r"cassandra-stress +(?:write|read|mixed|counter_\w+|user)\b|Stress Settings"
@@ -96,4 +97,4 @@ def _run(at: int, summary: str, before: str, options: str, waits: bool) -> Run:
 
 
 _MARKS = (r"artition rate +: ", r"\*\* Stress Settings \*\*", r"total ops, +op/s")
-TOOL = Tool("cassandra-stress", _MARKS, read, database="Cassandra")
+TOOL = Tool("cassandra-stress", _MARKS, read, database="Cassandra", tallies=(_START,), most=MORE_LOG_RUNS)

@@ -48,4 +48,4 @@ _MARKS = tuple(
     rf'"{key}"\s*:[\s\S]{{0,3000}}?"result"\s*:\s*\[\s*\[\s*(?:[-+\d.eE"]+|null)\s*,'
     for key in ("machine", "load_time")
 )
-TOOL = Tool("clickbench", _MARKS, read)
+TOOL = Tool("clickbench", _MARKS, read, tallies=(r"\],\s*\[",))

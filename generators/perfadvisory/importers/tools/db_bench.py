@@ -198,4 +198,4 @@ def _reported(at: int, row: dict[str, str], names: list[str]) -> Run | Refusal:
     return run
 
 
-TOOL = Tool("db_bench", (_MARK, _REPORT, "Initializing RocksDB Options"), read)
+TOOL = Tool("db_bench", (_MARK, _REPORT, "Initializing RocksDB Options"), read, tallies=(_MARK,))

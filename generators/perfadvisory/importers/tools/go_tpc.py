@@ -140,4 +140,4 @@ def _query_time(seconds: str, milliseconds: str) -> Figure:
 
 
 _NAMES = rf"(?:{'|'.join(_TRANSACTIONS)}|Q\d+(?:: \d| +- Count))"
-TOOL = Tool("go-tpc", (rf"\[(?:Summary|Current)\](?:[ |]+{_NAMES}|\",\"Sum)",), read)
+TOOL = Tool("go-tpc", (rf"\[(?:Summary|Current)\](?:[ |]+{_NAMES}|\",\"Sum)",), read, tallies=("tpmC: ",))

@@ -124,4 +124,4 @@ def _keep_progress(run: Run, before: str, operations: list[str]) -> None:
         run.progress = intervals.from_totals("throughput", "ops/s", ends, totals)
 
 
-TOOL = Tool("go-ycsb", (rf"{_FINISHED}\d", r", OPS: [\d.]+, Avg\(us\)"), read)
+TOOL = Tool("go-ycsb", (rf"{_FINISHED}\d", r", OPS: [\d.]+, Avg\(us\)"), read, tallies=(_FINISHED,))

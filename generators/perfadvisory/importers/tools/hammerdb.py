@@ -139,4 +139,4 @@ def _mean(times: list[str]) -> str | None:
     return times[0] if len(times) == 1 else f"{statistics.fmean(map(float, times)):.3f}"
 
 
-TOOL = Tool("hammerdb", (r"Vuser \d+:", r"System achieved \d+ [\w ]*(?:NOPM|TPM)"), read)
+TOOL = Tool("hammerdb", (r"Vuser \d+:", r"System achieved \d+ [\w ]*(?:NOPM|TPM)"), read, tallies=(_START,))

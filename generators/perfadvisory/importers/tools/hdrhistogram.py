@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from perfadvisory.importers import runs
 from perfadvisory.importers.runs import NUMBER, Refusal, Run, Tool, find
+from perfadvisory.limits import MORE_LOG_RUNS
 
 _HEADER = r'Value"?[ \t,]+"?Percentile"?[ \t,]+"?TotalCount'
 _ROW = r"\n[ \t]*+(\d++(?:\.\d++)?)[ \t,]++([01]\.\d++)[ \t,]++(\d+)"
@@ -58,4 +59,4 @@ def _title(before: str) -> str:
     return next(filter(None, (" ".join(re.findall(r"[^\W\d]{2,}", line)) for line in lines)), "")
 
 
-TOOL = Tool("hdrhistogram", (_HEADER,), read)
+TOOL = Tool("hdrhistogram", (_HEADER,), read, tallies=(_HEADER,), most=MORE_LOG_RUNS)

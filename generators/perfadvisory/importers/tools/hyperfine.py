@@ -8,6 +8,7 @@ from typing import Any
 
 from perfadvisory.importers import runs
 from perfadvisory.importers.runs import NUMBER, Figure, Refusal, Run, Tool
+from perfadvisory.limits import MORE_LOG_RUNS
 from perfadvisory.messages import listed
 from perfadvisory.tables.roles import OWN_NAMES, ROLES, SWEEPS
 
@@ -88,4 +89,4 @@ _MARKS = (
     re.escape("Time (mean ± σ)"),
     "command,mean,stddev,median,user",
 )
-TOOL = Tool("hyperfine", _MARKS, read, runs_commands=True)
+TOOL = Tool("hyperfine", _MARKS, read, runs_commands=True, tallies=(r",\s*+\d++\.\d",), most=MORE_LOG_RUNS)

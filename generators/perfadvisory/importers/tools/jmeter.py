@@ -159,4 +159,4 @@ def _number(text: str) -> float:
     return float(text.replace(",", "."))
 
 
-TOOL = Tool("jmeter", (*_REPORTS, *_SAMPLES, _STATISTICS, _SUMMARISER), read)
+TOOL = Tool("jmeter", (*_REPORTS, *_SAMPLES, _STATISTICS, _SUMMARISER), read, tallies=(_ENDS[0], _REPORTS[0]))

@@ -226,4 +226,4 @@ _MARKS = (
     r" VUs, \d+ complete and \d+ interrupted",
     _SINGLE_SAMPLES[1],
 )
-TOOL = Tool("k6", _MARKS, read)
+TOOL = Tool("k6", _MARKS, read, tallies=(r'vus_max(?:\.|" *: *\{)',))

@@ -178,4 +178,4 @@ def _console(at: int, before: str, table: str, below: Iterator[str]) -> Run | Re
     return run
 
 
-TOOL = Tool("locust", (_STATS, _HISTORY, _TABLE, _JSON), read)
+TOOL = Tool("locust", (_STATS, _HISTORY, _TABLE, _JSON), read, tallies=(_STATS, "Response time percentiles"))

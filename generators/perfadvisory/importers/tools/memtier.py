@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from itertools import compress
 from typing import Any
 
-from perfadvisory import limits
 from perfadvisory.importers import intervals, runs
 from perfadvisory.importers.runs import NUMBER, Refusal, Run, Tool, count, find
+from perfadvisory.limits import LINES, MORE_LOG_RUNS
 
 _RESULTS = r"A(?:LL STATS|GGREGATED AVERAGE RESULTS)"
 _COLUMN = re.compile(r"(?:Avg\. |p[\d.]+ )?Latency|\S+")
@@ -116,7 +116,7 @@ def _cells(row: _Object, ranks: dict[str, str]) -> dict[str, str]:
 def _seconds(text: str) -> list[runs.Progress]:
     """A second in which nothing finished is not listed, and the last is not whole."""
     seconds, *listed = runs.columns(_SECOND, text)
-    whole = min(max(map(int, seconds), default=0), limits.LINES)
+    whole = min(max(map(int, seconds), default=0), LINES)
     counts, latencies = ["0"] * (whole + 1), [""] * (whole + 1)
     for second, done, latency in zip(map(int, seconds), *listed, strict=True):
         counts[second], latencies[second] = done, latency
@@ -206,4 +206,4 @@ def _run(at: int, table: _Totals, connections: int, operations: float, failed: f
 
 
 _MARKS = ("Connections per thread", r"Type +Ops/sec", r"\[RUN #\d+\] Preparing benchmark client")
-TOOL = Tool("memtier_benchmark", _MARKS, read)
+TOOL = Tool("memtier_benchmark", _MARKS, read, tallies=("Connections per thread",), most=MORE_LOG_RUNS)

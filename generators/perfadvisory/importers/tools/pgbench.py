@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from perfadvisory.importers import intervals, runs
 from perfadvisory.importers.runs import NUMBER, Refusal, Run, Tool, count, find
+from perfadvisory.limits import MORE_LOG_RUNS
 
 _BANNER = r"pgbench \((?:PostgreSQL\) )?\d"
 _BUILT_IN = {"TPC-B (sort of)": "tpcb-like", "simple update": "simple-update", "select only": "select-only"}
@@ -132,4 +133,6 @@ def _describe(run: Run, totals: str, block: str, reconnects: bool) -> None:
 
 
 _MARKS = (_BANNER, "pgbench: (error|fatal)", "transaction type: ", r"progress: [\d.]+ s, [\d.]+ tps")
-TOOL = Tool("pgbench", _MARKS, read, database="PostgreSQL")
+TOOL = Tool(
+    "pgbench", _MARKS, read, database="PostgreSQL", tallies=("transaction type: ",), most=MORE_LOG_RUNS
+)

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 from perfadvisory.importers import runs
 from perfadvisory.importers.runs import Figure, Refusal, Run, Tool
+from perfadvisory.limits import MORE_LOG_RUNS
 
 _REPEAT = re.compile(r"(?i)[-_ ]+(run|rep|repeat|trial)[-_ #]*\d+$")
 _DIRECTIONS = {"HIB": "higher", "LIB": "lower"}
@@ -77,4 +78,10 @@ def _metric(scale: str, better: str, title: str) -> tuple[str, str]:
     return "-".join(["score", *re.findall(r"[a-z\d]+", scale.lower().replace("/", " per "))]), ""
 
 
-TOOL = Tool("phoronix", ("<PhoronixTestSuite", r"\nProcessor,.*\n(?:.*\n)?Motherboard,"), read)
+TOOL = Tool(
+    "phoronix",
+    ("<PhoronixTestSuite", r"\nProcessor,.*\n(?:.*\n)?Motherboard,"),
+    read,
+    tallies=(r"<Value>[\d.]+<",),
+    most=MORE_LOG_RUNS,
+)

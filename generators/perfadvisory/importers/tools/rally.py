@@ -100,4 +100,4 @@ def _add_figures(run: Run, rows: dict[str, tuple[str, str]]) -> None:
         run.doubts.append((found, "mend the cause and run the benchmark again"))
 
 
-TOOL = Tool("rally", (_HEADING,), read)
+TOOL = Tool("rally", (_HEADING,), read, tallies=(_HEADING,))

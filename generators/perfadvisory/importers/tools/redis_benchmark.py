@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 
 from perfadvisory.importers import intervals, runs
 from perfadvisory.importers.runs import NUMBER, Refusal, Run, Tool, find
+from perfadvisory.limits import MORE_LOG_RUNS
 
 # A title is not escaped, so a CSV row is read from its right end.
 _CSV = re.compile(rf'"(.*?)"((?:,"{NUMBER}"){{7}}|(?<!\.\d\d")(?<!\.\d\d\d"),"\d+\.\d\d")')
@@ -148,4 +149,11 @@ _MARKS = (
     r'\A\s*(?:[^"\n]*\n){0,5}"[^\n]+","\d+\.\d\d"(?:,"\d+\.\d{3}"){0,6}\s*\n',
     "Could not connect to Redis",
 )
-TOOL = Tool("redis-benchmark", _MARKS, read, database="Redis")
+TOOL = Tool(
+    "redis-benchmark",
+    _MARKS,
+    read,
+    database="Redis",
+    tallies=(" requests per second", r'"\n(?<=\d"\n)'),
+    most=MORE_LOG_RUNS,
+)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from perfadvisory.importers import busy, runs
 from perfadvisory.importers.runs import Refusal, Run, Tool
 
-_BANNER = r"Linux \d\S* \("
+BANNER = r"Linux \d\S* \("
 # mpstat -N has NUMA nodes in the place of CPUs, and -T adds each CPU's position.
 _HEADING = re.compile(r"(CPU|NODE)(?: CORE SOCK NODE)?((?: +%us\w+)(?: +%\w+)+)")
 # Some locales write a time as 15時43分01秒, and translate "all".
@@ -16,7 +16,7 @@ _ROWS = r".*\n(?:(?!.*(?:CPU|NODE)).*\S.*\n)+"
 
 
 def read(text: str) -> Iterator[Run | Refusal]:
-    for start, end in runs.spans(_BANNER, text):
+    for start, end in runs.spans(BANNER, text):
         if heading := _HEADING.search(text, start, end):
             names = heading[2].replace("%", "").split()
             line = text.rfind("\n", 0, heading.start()) + 1
@@ -41,4 +41,10 @@ def _run(at: int, report: str, names: list[str]) -> Run | Refusal:
     return busy.monitored(at, shares, names, seconds)
 
 
-TOOL = Tool("sar", (r"CPU +%use?r +%nice +%sys(?:tem)? +%iowait +%(?:steal|idle)",), read, monitors=True)
+TOOL = Tool(
+    "sar",
+    (r"CPU +%use?r +%nice +%sys(?:tem)? +%iowait +%(?:steal|idle)",),
+    read,
+    monitors=True,
+    tallies=(BANNER,),
+)

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from perfadvisory.importers import intervals, runs
 from perfadvisory.importers.runs import NUMBER, Figure, Refusal, Run, Tool, count, find
+from perfadvisory.limits import MORE_LOG_RUNS
 
 _BANNER = r"sysbench v?(\d[\w.-]*)(?: \(using |: +multi-threaded)"
 _START = "Running the test with following options"
@@ -150,4 +151,4 @@ def _event_rate(run: Run, totals: str) -> str:
     return f"{run.completed / run.seconds:.7g}" if run.seconds and "number of events" in totals else ""
 
 
-TOOL = Tool("sysbench", (_BANNER, _START, "Threads fairness:"), read)
+TOOL = Tool("sysbench", (_BANNER, _START, "Threads fairness:"), read, tallies=(_START,), most=MORE_LOG_RUNS)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from perfadvisory.importers import runs
 from perfadvisory.importers.runs import NUMBER, Refusal, Run, Tool, count, find
+from perfadvisory.limits import MORE_LOG_RUNS
 
 _START = r"Running \S+ test @ "
 _TIME = rf"({NUMBER})(us|ms|s|m|h)\b"
@@ -68,4 +69,4 @@ def _beyond(statistic: str) -> float:
     return 1 - float(statistic[1:]) / 100 if statistic[0] == "p" else _LATE_SHARES[statistic]
 
 
-TOOL = Tool("wrk", (_START, "Thread Stats +Avg"), read)
+TOOL = Tool("wrk", (_START, "Thread Stats +Avg"), read, tallies=(_START,), most=MORE_LOG_RUNS)

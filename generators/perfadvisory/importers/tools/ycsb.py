@@ -8,6 +8,7 @@ from itertools import chain
 
 from perfadvisory.importers import intervals, runs
 from perfadvisory.importers.runs import NUMBER, Refusal, Run, Tool
+from perfadvisory.limits import MORE_LOG_RUNS
 from perfadvisory.model import Load
 
 # Histogram buckets and time series, which can fill most of a log, never match.
@@ -171,4 +172,10 @@ def _latencies(operation: str, rows: dict[str, str]) -> Iterator[runs.Figure]:
             yield runs.latency(statistic, value, unit, operation)
 
 
-TOOL = Tool("ycsb", (r"\[OVERALL\],", '"OVERALL",', r"YCSB Client \d", "DBWrapper: report latency"), read)
+TOOL = Tool(
+    "ycsb",
+    (r"\[OVERALL\],", '"OVERALL",', r"YCSB Client \d", "DBWrapper: report latency"),
+    read,
+    tallies=(r"RunTime\(ms\)",),
+    most=MORE_LOG_RUNS,
+)
