@@ -231,3 +231,11 @@ def test_redis_lines_with_grouped_digits_are_no_csv_table(why_refused):
         "SET: 120,500.25 requests per second, p50=0.2 msec\nGET: 130,000.00 requests per second, p50=0.2 msec"
     )
     assert "as the tool wrote it" in why_refused(text)
+
+
+def test_a_pgbench_result_without_its_first_lines_is_not_dropped_in_silence(log, imported, why_refused):
+    whole = log("pgbench-15.txt")
+    short = "latency average = 9.1 ms\ntps = 880.5 (without initial connection time)\n"
+    assert "lacks its first lines" in why_refused(short)
+    assert "lacks its first lines" in why_refused(whole + short)
+    assert imported(whole + short, "--skip-failed").figures == imported(whole).figures

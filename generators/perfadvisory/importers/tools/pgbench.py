@@ -20,6 +20,12 @@ _QUICKEST_CONNECTION, _SLOWEST_CONNECTION = 0.0005, 0.3
 
 
 def read(text: str) -> Iterator[Run | Refusal]:
+    previous = 0
+    for rate in _RATE.finditer(text):
+        if text.find("transaction type: ", previous, rate.start()) < 0:
+            found = 'this result lacks its first lines, from "transaction type" on'
+            yield Refusal(rate.start(), found, "import the whole log")
+        previous = rate.end()
     for at, before, block in runs.sections("transaction type: ", text):
         # What follows the summary before this one belongs to this run from its banner on.
         reconnects = bool(re.search(_RECONNECTS, before))
@@ -132,7 +138,13 @@ def _describe(run: Run, totals: str, block: str, reconnects: bool) -> None:
     run.private += find(r"number of tries: (?!1\s)(\d+)", totals) + find(rf"above the ({NUMBER}) ms", totals)
 
 
-_MARKS = (_BANNER, "pgbench: (error|fatal)", "transaction type: ", r"progress: [\d.]+ s, [\d.]+ tps")
+_MARKS = (
+    _BANNER,
+    _RATE.pattern,
+    "pgbench: (error|fatal)",
+    "transaction type: ",
+    r"progress: [\d.]+ s, [\d.]+ tps",
+)
 TOOL = Tool(
     "pgbench", _MARKS, read, database="PostgreSQL", tallies=("transaction type: ",), most=MORE_LOG_RUNS
 )
