@@ -239,3 +239,10 @@ def test_a_pgbench_result_without_its_first_lines_is_not_dropped_in_silence(log,
     assert "lacks its first lines" in why_refused(short)
     assert "lacks its first lines" in why_refused(whole + short)
     assert imported(whole + short, "--skip-failed").figures == imported(whole).figures
+
+
+@pytest.mark.parametrize(("closing", "warned"), [(30_000_000, True), (2_000_000, False)])
+def test_ycsb_warns_when_closing_took_much_of_the_run(closing, warned, imported):
+    rows = ["[OVERALL], RunTime(ms), 100000", "[OVERALL], Throughput(ops/sec), 50.0"]
+    rows += [f"[CLEANUP], MaxLatency(us), {closing}", "[READ], Operations, 5000", "[READ], Return=OK, 5000"]
+    assert ("took to close" in imported("\n".join(rows)).stderr) == warned
