@@ -98,3 +98,10 @@ def test_short_invocations_of_one_length_each_lose_their_mean_since_boot(importe
     boot = sample(1, switches=8000)
     text = "".join(HEADING + boot + sample(user) * 6 for user in (40, 60))
     assert imported(text).figures == {CPU: ["40.00", "60.00"]}
+
+
+def test_an_average_counts_where_the_samples_are_gone(imported):
+    text = (
+        "Average: CPU %user %nice %system %iowait %steal %idle\nAverage: all 30.00 0.00 5.50 4.50 0.00 60.00"
+    )
+    assert imported(text).figures == {CPU: ["35.50"]}

@@ -30,6 +30,8 @@ def _run(at: int, report: str, names: list[str]) -> Run | Refusal:
     cells = rf"{_ALL}((?: ++\d++(?:[.,]\d++)?+%?+){{{len(names)}}})"
     timed = rf"{_CLOCK}[^\d\n]{{0,30}}?"
     shares = busy.numbers((row[1] for row in re.finditer(timed + cells, report)), len(names))
+    if not len(shares) and (means := re.findall(f"Average: *{cells}", report)):
+        return busy.monitored(at, busy.numbers(means, len(names)), names, 0)
     if not len(shares):
         found = "there are no samples for all CPUs together"
         return Refusal(at, found, "import the whole log, made without -P or with -P ALL")
