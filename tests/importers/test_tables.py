@@ -122,3 +122,8 @@ def test_a_heading_that_may_be_a_rate_or_a_time_is_asked_about_as_such(imported,
     text = "variant,commit_sec\nbefore,80\nafter,40\n"
     assert "if it is a rate, pass --column 'commit_sec=commit (ops/s)'; if it is a time" in why_refused(text)
     assert {row["unit"] for row in imported(text, "--column", "commit_sec=commit (ops/s)").rows} == {"ops/s"}
+
+
+def test_three_times_from_zero_are_intervals_and_no_repeats(imported):
+    result = imported("Time (seconds),tps\n0,100\n5,102\n10,101\n")
+    assert [row["metric"] for row in result.rows if row["second"]] == ["tps"] * 3

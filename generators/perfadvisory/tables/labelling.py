@@ -82,7 +82,8 @@ def find_clock(
         # A lone column of times is the result itself.
         if sides or "value" in roles or any(other.numeric for other in columns if other is not column):
             # A few intervals or offsets are as likely the values of a setting.
-            least = 10 if column.name in ("interval", "offset") else 5
+            # No result takes no time, so a few times from zero are enough.
+            least = 10 if column.name in ("interval", "offset") else 3 if column.cells[0] == "0" else 5
             if any(clocks.ticks(_of_one_run(column.cells, labels, row), least=least) for row in (0, -1)):
                 return column
     return None
