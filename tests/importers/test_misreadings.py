@@ -238,6 +238,7 @@ def test_a_pgbench_result_without_its_first_lines_is_not_dropped_in_silence(log,
     short = "latency average = 9.1 ms\ntps = 880.5 (without initial connection time)\n"
     assert "lacks its first lines" in why_refused(short)
     assert "lacks its first lines" in why_refused(whole + short)
+    assert imported(whole + whole[whole.index("tps = ") :]).figures == imported(whole).figures
     assert imported(whole + short, "--skip-failed").figures == imported(whole).figures
 
 

@@ -20,12 +20,14 @@ _QUICKEST_CONNECTION, _SLOWEST_CONNECTION = 0.0005, 0.3
 
 
 def read(text: str) -> Iterator[Run | Refusal]:
-    previous = 0
+    previous, seen = 0, set()
     for rate in _RATE.finditer(text):
-        if text.find("transaction type: ", previous, rate.start()) < 0:
+        # A script may print a result again.
+        if rate[1] not in seen and text.find("transaction type: ", previous, rate.start()) < 0:
             found = 'this result lacks its first lines, from "transaction type" on'
             yield Refusal(rate.start(), found, "import the whole log")
         previous = rate.end()
+        seen.add(rate[1])
     for at, before, block in runs.sections("transaction type: ", text):
         # What follows the summary before this one belongs to this run from its banner on.
         reconnects = bool(re.search(_RECONNECTS, before))
