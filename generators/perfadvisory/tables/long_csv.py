@@ -2,18 +2,18 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import cycle, groupby, repeat
+from itertools import chain, cycle, groupby, islice, repeat
 from operator import attrgetter
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from perfadvisory.escape import csv_cell
 from perfadvisory.model import Advisory, Failure, Sample, Trace
 from perfadvisory.tables.notation import decimals
 from perfadvisory.tables.roles import ROW_COUNT, STEP
 
-_AT_ONCE = 10_000
+_AT_ONCE = 50_000  # pieces of rows
 
 
 class LongRows(NamedTuple):
@@ -34,10 +34,15 @@ class LongRows(NamedTuple):
 def csv_parts(
     blocks: Sequence[LongRows], *, counted: bool = False, without: Collection[str] = ()
 ) -> Iterator[str]:
-    """The long layout in pieces, as a file may be too large to hold twice.
+    """The long layout in parts, as a file may be too large to hold twice. A part may end within a row.
 
     If `counted`, the first row holds the number of rows, by which a reader knows that none is lost.
     """
+    pieces = chain.from_iterable(_pieces(blocks, counted, without))
+    return iter(lambda: "".join(islice(pieces, _AT_ONCE)), "")
+
+
+def _pieces(blocks: Sequence[LongRows], counted: bool, without: Collection[str]) -> Iterator[Iterable[str]]:
     settings = sorted({name for block in blocks for name, _ in block.settings})
     more = [name for name in {name: None for b in blocks for name, _ in b.more} if name not in without]
     timed = any(map(attrgetter("seconds"), blocks))
@@ -51,39 +56,27 @@ def csv_parts(
     if stepped:
         header.append(STEP.replace(" ", "_"))
     header += [*more, ROW_COUNT] if counted else more
-    count = str(sum(len(block.values) for block in blocks)) if counted else ""
-    yield _line(header) + "\n"
+    count = [f"{sum(len(block.values) for block in blocks)}\n"] if counted else []
+    line_ends = chain(count, repeat("\n"))
+    yield _line(header), "\n"
     for (scenario, variant, own), alike in groupby(blocks, attrgetter("scenario", "variant", "settings")):
         start = _line([scenario, variant, *map(dict(own).get, settings, repeat("")), ""])
         for block in alike:
-            last: list[str | float] = [""]
+            last: list[str | float] = []
             if summaries:
                 last += block.summary or ("", "")
             if stepped:
                 last.append(block.step or "")
             if more:
                 last += map(dict(block.more).get, more, repeat(""))
-            end = _line([*last, ""] if counted else last)
-            for rows in _rows(block, timed):
-                if count:
-                    yield f"{start}{rows.pop(0)}{end}{count}\n"
-                    count = ""
-                if rows:
-                    yield start + f"{end}\n{start}".join(rows) + f"{end}\n"
-
-
-def _rows(block: LongRows, timed: bool) -> Iterator[list[str]]:
-    """Each row from its run to its value, some thousands at a time."""
-    runs = block.runs if "".join(block.runs).isalnum() else list(map(csv_cell, block.runs))
-    middles = _middles(block.metrics, timed and not block.seconds)
-    for start in range(0, len(block.values), _AT_ONCE):
-        part = slice(start, start + _AT_ONCE)
-        rows = zip(cycle(runs[part] or runs), cycle(middles[part] or middles), _texts(block.values[part]))
-        if block.seconds:
-            seconds = zip(rows, _texts(block.seconds[part]), strict=True)
-            yield [f"{run},{second}{middle}{value}" for (run, middle, value), second in seconds]
-        else:
-            yield list(map("".join, rows))
+            end = _line(["", *last]) if last else ""
+            runs = block.runs if "".join(block.runs).isalnum() else list(map(csv_cell, block.runs))
+            columns: list[Iterable[str]] = [repeat(start), cycle(runs)]
+            if block.seconds:
+                columns += repeat(","), _texts(block.seconds)
+            columns += cycle(_middles(block.metrics, timed and not block.seconds)), _texts(block.values)
+            columns += repeat(f"{end}," if counted else end), line_ends
+            yield chain.from_iterable(zip(*columns, strict=False))
 
 
 @lru_cache(maxsize=1024)
@@ -91,9 +84,11 @@ def _middles(metrics: tuple[tuple[str, str], ...], no_second: bool) -> list[str]
     return [_line(["", "", *pair, ""] if no_second else ["", *pair, ""]) for pair in metrics]
 
 
-def _texts(cells: Sequence[str] | Sequence[float]) -> list[str]:
+def _texts(cells: Sequence[str] | Sequence[float]) -> Iterable[str]:
     """Numbers become text only as they are written, since a day's intervals as text would fill memory."""
-    return [cell if isinstance(cell, str) else shortest(cell) for cell in cells]
+    if cells and isinstance(cells[0], str):
+        return cast("Sequence[str]", cells)
+    return map(shortest, cast("Sequence[float]", cells))
 
 
 def _digits_show_steps(blocks: Sequence[LongRows]) -> bool:
