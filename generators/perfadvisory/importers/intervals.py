@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from perfadvisory.importers.runs import Progress, Run, share, throughput
 
-_FEW_INTERVALS = 3
+FEWEST = 3  # intervals that make a timeline
 
 
 def timeline(
@@ -20,7 +20,7 @@ def timeline(
     latency: tuple[str, str, Sequence[str]] = ("", "", ()),
 ) -> list[Progress]:
     """Throughput and a latency (name, unit, values), over the whole intervals of the last run counted."""
-    if len(seconds) < _FEW_INTERVALS:
+    if len(seconds) < FEWEST:
         return []
     times = array("d", map(float, seconds))
     # Of the lines with one time, the first counts. Before the time falls lies an earlier run.
@@ -37,7 +37,7 @@ def timeline(
     measured = [value if value.strip("0.") else "" for value in itertools.compress(values, kept)]
     progress = [Progress("throughput", unit, ends, list(itertools.compress(rates, kept)))]
     progress.append(Progress(name, time_unit, ends, measured))
-    return [one for one in progress if len(ends) >= _FEW_INTERVALS and any(one.values)]
+    return [one for one in progress if len(ends) >= FEWEST and any(one.values)]
 
 
 def increases(totals: Iterable[str]) -> Iterable[int]:
@@ -69,8 +69,9 @@ def evenly(metric: str, unit: str, seconds: float, values: Sequence[str]) -> lis
     """Lines without a time, which share these seconds between them."""
     if len(values) < 2:
         return []
-    step = round(seconds / len(values)) or seconds / len(values)
-    return [Progress(metric, unit, printed(step * np.arange(1, len(values) + 1)), values)]
+    if step := round(seconds / len(values)):
+        return [Progress(metric, unit, range(step, step * len(values) + 1, step), values)]
+    return [Progress(metric, unit, printed(seconds / len(values) * np.arange(1, len(values) + 1)), values)]
 
 
 def leave_out(run: Run, reason: str = "do not cover the run") -> None:

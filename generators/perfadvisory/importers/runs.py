@@ -35,7 +35,7 @@ class Progress(NamedTuple):
 
     metric: str  # "throughput", in the unit of the run's own, or a latency such as "latency p95"
     unit: str
-    seconds: Sequence[str]  # when each interval ended, since the run began; rising
+    seconds: Sequence[str] | range  # when each interval ended, since the run began; rising
     values: Sequence[str]  # for that interval alone; "" where it has none, as latency in a stall
 
 
@@ -69,8 +69,13 @@ class Run:
 
     def blend(self, counts: Mapping[str, float]) -> None:
         """Describe the workload by how many operations of each kind it had."""
-        self.kind, self.workload = "-".join(sorted(counts)), " and ".join(sorted(counts))
+        self.kind, self.workload = _blend_names(*counts)
         self.mix = mix_of(counts)
+
+
+@functools.lru_cache(maxsize=256)
+def _blend_names(*operations: str) -> tuple[str, str]:
+    return "-".join(sorted(operations)), " and ".join(sorted(operations))
 
 
 class Refusal(NamedTuple):
@@ -196,10 +201,12 @@ def latencies(
     times: Iterable[tuple[str, str]], unit: str, operation: str = "", *, main: bool = True
 ) -> list[Figure]:
     """The figures among a tool's words and values that are statistics of latency."""
-    named = ((statistic(word), value) for word, value in times)
-    return [latency(name, value, unit, operation, main=main) for name, value in named if name]
+    return [
+        latency(name, value, unit, operation, main=main) for word, value in times if (name := statistic(word))
+    ]
 
 
+@functools.lru_cache(maxsize=50_000)  # latencies have few digits, so many runs share each figure
 def latency(statistic: str, value: str, unit: str, operation: str = "", *, main: bool = True) -> Figure:
     """A printed zero means less than the last printed digit."""
     if value[:1] not in ("<", ">") and not float(value):
@@ -239,7 +246,7 @@ def share(part: float, whole: float) -> float:
 def mix_of(counts: Mapping[str, float]) -> tuple[float, ...]:
     """Each operation's share, in the order of their names."""
     total = math.fsum(counts.values())
-    return tuple(share(counts[name], total) for name in sorted(counts))
+    return tuple([share(counts[name], total) for name in sorted(counts)])
 
 
 def given(**settings: str) -> dict[str, str]:

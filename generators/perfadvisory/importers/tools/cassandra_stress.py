@@ -2,17 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from perfadvisory.importers import intervals, runs
 from perfadvisory.importers.runs import NUMBER, Refusal, Run, Tool, find
 from perfadvisory.limits import MORE_LOG_RUNS
 
 _START = r"p rate +: "
-_INVOCATION = r"cassandra-stress +(?:write|read|mixed|counter_\w+|user)\b|Stress Settings"
-_ROW = re.compile(r"(?m)^\s*([a-z][a-z\d. ]*?) *: +([\d.,]+)[^\[\n]*(?:\[(.*)\])?")
-_LEVEL = r"(?i)(?:\bcl=|\n\s*Consistency Level: )((?:local_|each_)?(?:one|two|three|quorum|all|any|serial))\b"
+_INVOCATION = re.compile(r"cassandra-stress +(?:write|read|mixed|counter_\w+|user)\b|Stress Settings")
+_ROW = re.compile(r"\n\s*+([a-z][a-z\d. ]*+): +([\d.,]+)[^\[\n]*+(?:\[(.*)\])?")
+_PART = re.compile(rf"([\w-]++): ?({NUMBER})")
+_LEVEL = (
+    r"(?:cl=(?<!\wcl=)|\n\s*+consistency level: )((?:local_|each_)?(?:one|two|three|quorum|all|any|serial))\b"
+)
 _SHAPE = r"(?:Max Columns Per Key|Size Distribution|Key Size \(bytes\)): .*\S|-col +[^-\n]*[^-\s]|profile=\S+"
-_GROUPING = re.compile(r"(?<=\d)[^\w.,:\n]{1,3}(?=\d{3}(?!\d))")
+_GROUPING = re.compile(r"(\d)[^\w.,:\n]{1,3}+(?=\d{3}(?!\d))")
 _PROGRESS_HEADER = (
     r"total ops, +op/s, +pk/s, +row/s, +mean, +med, +\.95, +\.99, +\.999, +max, +time, +stderr, +err"
 )
@@ -23,13 +27,14 @@ def read(text: str) -> Iterator[Run | Refusal]:
     options, waits, end = "", False, 0
     for at, before, block in runs.sections(_START, text):
         # One invocation can sweep the thread count, and then states its options only once.
-        if starts := [match.start() for match in re.finditer(_INVOCATION, before)]:
+        if starts := [match.start() for match in _INVOCATION.finditer(before)]:
             options = before[starts[-1] :][:5000]
             # The settings that it prints do not tell fixed= from throttle=.
-            waits = runs.last(r"(fixed|throttle|limit)=\d", before[starts[-2:][0] :]) == "fixed"
+            command = before[starts[-2:][0] :]
+            waits = "fixed=" in command and runs.last(r"(fixed|throttle|limit)=\d", command) == "fixed"
         end = at
         summary, complete, _ = ("o" + block[:5000].lower()).partition("total operation time")
-        if re.search(r"Total operation time.*\s+FAILURE\b", block[:5000]):
+        if find(r"Total operation time.*\s+(FAILURE)\b", block[:5000]):
             yield Refusal(at, "threads stopped with errors, so the results are incomplete")
         else:
             yield _run(at, summary, before, options, waits) if complete else runs.cut_off(at)
@@ -37,7 +42,7 @@ def read(text: str) -> Iterator[Run | Refusal]:
 
 
 def _progress(log: str, latency: str) -> list[runs.Progress]:
-    if not re.search(_PROGRESS_HEADER, log):
+    if "total ops," not in log or not re.search(_PROGRESS_HEADER, log):
         return []
     totals, rates, tails, seconds, errors = runs.columns(_PROGRESS, log)
     if any(map(int, errors)):
@@ -45,21 +50,23 @@ def _progress(log: str, latency: str) -> list[runs.Progress]:
     return intervals.timeline(seconds, rates, "ops/s", (latency, "ms", tails))
 
 
+@lru_cache(maxsize=256)
+def _statistic(row: str) -> str:
+    return runs.statistic(find(r"^latency (mean|median|max|[\d.]+)", row))
+
+
 def _run(at: int, summary: str, before: str, options: str, waits: bool) -> Run:
     # Java writes numbers in the machine's locale, and a latency always has one decimal.
-    summary = _GROUPING.sub("", summary)
-    if re.search(r"latency mean +: +[\d.]+,\d\b", summary):
+    summary = "".join(_GROUPING.split(summary))
+    if find(r"latency mean +: +[\d.]+(,)\d\b", summary):
         summary = re.sub(
             r"(?<=\d)[.,](?=\d+(?![\d]*th))", lambda mark: "." if mark[0] == "," else "", summary
         )
     else:
-        summary = re.sub(r"(?<=\d),(?=\d{3})", "", summary)
-    rows = {
-        name: (total, dict(re.findall(rf"([\w-]+): ?({NUMBER})", parts)))
-        for name, total, parts in _ROW.findall(summary)
-    }
+        summary = re.sub(r",(?<=\d,)(?=\d{3})", "", summary)
+    rows = {name.rstrip(): (total, parts) for name, total, parts in _ROW.findall(f"\n{summary}")}
     rate, parts = rows["op rate"]
-    rates = {name: float(value) for name, value in parts.items() if float(value)}
+    rates = {name: float(value) for name, value in dict(_PART.findall(parts)).items() if float(value)}
     # Only partitions are counted, and one operation can touch several.
     # Early releases of 2.1 count neither them nor errors.
     partitions, errors = (float(rows.get(f"total {name}", "0")[0]) for name in ("partitions", "errors"))
@@ -70,13 +77,12 @@ def _run(at: int, summary: str, before: str, options: str, waits: bool) -> Run:
         runs.rates(rate, "ops/s", failed) if "total errors" in rows else [runs.throughput(rate, "ops/s")]
     )
     for name, (total, parts) in rows.items():
-        if word := find(r"^latency (mean|median|max|[\d.]+)", name):
-            figures += [
-                runs.latency(runs.statistic(word), parts[op], "ms", op) for op in parts if op in rates
-            ]
+        if statistic := _statistic(name):
+            times = dict(_PART.findall(parts))
+            figures += [runs.latency(statistic, times[op], "ms", op) for op in times if op in rates]
             if len(rates) != 1:
-                figures += runs.latencies([(word, total)], "ms", main=not rates)
-    level = find(_LEVEL, options).lower()
+                figures.append(runs.latency(statistic, total, "ms", main=not rates))
+    level = find(_LEVEL, options.lower())
     # Operations come in bursts, so the mix settles more slowly than their count suggests.
     run = Run(at, figures, summary, failed=failed, operations=operations / 10)
     run.blend(rates)

@@ -1,42 +1,53 @@
 """HdrHistogram's percentile distribution (.hgrm), as text or CSV. It does not state its unit."""
 
+import io
 import math
-import operator
 import re
+from array import array
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import pairwise
 
 from perfadvisory.importers import runs
-from perfadvisory.importers.runs import NUMBER, Refusal, Run, Tool, find
+from perfadvisory.importers.runs import NUMBER, Refusal, Run, Tool
 from perfadvisory.limits import MORE_LOG_RUNS
 
 _HEADER = r'Value"?[ \t,]+"?Percentile"?[ \t,]+"?TotalCount'
-_ROW = r"\n[ \t]*+(\d++(?:\.\d++)?)[ \t,]++([01]\.\d++)[ \t,]++(\d+)"
+_ROW = re.compile(r"\n[ \t]*+(?P<value>\d++(?:\.\d++)?)[ \t,]++(?P<rank>[01]\.\d++)[ \t,]++(?P<count>\d+)")
+_MEAN = re.compile(rf"#\[Mean += +({NUMBER}),")
 _NO_TITLE = re.compile(r"#\[|Percentile|^[\s\d.,%]+(?i:inf|infinity|[mu]?s)?\s*$")
-_RANKS = ("50", "90", "95", "99", "99.9")
+_RANKS = {f"p{rank}": rank / 100 for rank in (50, 90, 95, 99, 99.9)}
 
 
-class _Rows(NamedTuple):
-    values: Sequence[str]
-    ranks: Sequence[str]
-    counts: Sequence[str]
+class _Rows:
+    """A distribution's ranks. Its other cells stay in the text, as few are needed."""
+
+    def __init__(self, text: str, start: int, end: int) -> None:
+        self.text, self.starts, self.ranks, evidence = text, array("q"), array("d"), io.StringIO()
+        for row in _ROW.finditer(text, start, end):
+            self.starts.append(row.start())
+            self.ranks.append(float(row["rank"]))
+            evidence.write(row["value"] + _shortest(row["rank"]))
+        self.evidence = evidence.getvalue()
+
+    def __getitem__(self, at: int) -> re.Match[str]:
+        return next(_ROW.finditer(self.text, self.starts[at]))
 
 
 def read(text: str) -> Iterator[Run | Refusal]:
-    found = list(runs.sections(_HEADER, text))
-    for at, before, block in found:
-        rows = _Rows(*runs.columns(_ROW, block))
-        if not rows.ranks or float(rows.ranks[-1]) != 1:
+    spans = list(runs.spans(_HEADER, text))
+    for (previous, _), (at, end) in pairwise(spans):
+        rows = _Rows(text, at, end)
+        if not rows.ranks or rows.ranks[-1] != 1:
             yield runs.cut_off(at)
             continue
-        values = {f"p{goal}": _value(rows, float(goal) / 100) for goal in _RANKS}
-        values |= {"max": rows.values[-1], "avg": find(rf"#\[Mean += +({NUMBER}),", block)}
+        mean = _MEAN.search(text, at, end)
+        values = {name: _value(rows, goal) for name, goal in _RANKS.items()}
+        values |= {"max": rows[-1]["value"], "avg": mean[1] if mean else ""}
         figures = [runs.latency(statistic, value, "") for statistic, value in values.items() if value]
-        evidence = "".join(map(operator.add, rows.values, map(_shortest, rows.ranks)))
-        run = Run(at, figures, evidence, "latency", workload="latency distribution")
-        run.private = _title(before) if len(found) > 1 else ""
+        run = Run(at, figures, rows.evidence, "latency", workload="latency distribution")
+        run.private = _title(text[max(previous, at - 2000) : at]) if len(spans) > 2 else ""
         yield run
 
 
@@ -47,10 +58,13 @@ def _shortest(rank: str) -> str:
 
 def _value(rows: _Rows, goal: float) -> str:
     """The file lists only some ranks. The first at or above the wanted one is a bound if it is far above."""
-    at = bisect_left(rows.ranks, round(goal, 6), key=float)
-    value, rank, count = (column[at] for column in rows)
-    near = 1 - float(rank) > (1 - goal) / 2 or int(count) <= math.ceil(goal * int(rows.counts[-1]))
-    return value if near or rows.values[max(0, at - 1)] == value else f"<{value}"
+    at = bisect_left(rows.ranks, round(goal, 6))
+    row = rows[at]
+    near = 1 - rows.ranks[at] > (1 - goal) / 2 or int(row["count"]) <= math.ceil(
+        goal * int(rows[-1]["count"])
+    )
+    value = row["value"]
+    return value if near or rows[max(0, at - 1)]["value"] == value else f"<{value}"
 
 
 def _title(before: str) -> str:

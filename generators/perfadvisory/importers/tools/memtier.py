@@ -6,6 +6,7 @@ import re
 import statistics
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import compress
 from typing import Any
 
@@ -14,7 +15,9 @@ from perfadvisory.importers.runs import NUMBER, Refusal, Run, Tool, count, find
 from perfadvisory.limits import LINES, MORE_LOG_RUNS
 
 _RESULTS = r"A(?:LL STATS|GGREGATED AVERAGE RESULTS)"
+_NUMBER = re.compile(NUMBER)
 _COLUMN = re.compile(r"(?:Avg\. |p[\d.]+ )?Latency|\S+")
+_FACT = re.compile(r"\n *+(\d++) +([TCSR][a-z ]+[a-z])")
 # C's printf writes these for an operation that never ran, and they are not JSON.
 _NAN = re.compile(r'(?<=":) *-?(?:nan|inf)\b')
 _WORKLOAD = (
@@ -135,18 +138,18 @@ def _without_errors(run: Run, cause: str) -> None:
 def _from_text(at: int, before: str, block: str) -> Run | Refusal:
     if "] Interrupted by" in before:
         return Refusal(at, "the run was interrupted")
-    lines = find(r"(?s)(Type +Ops/sec.*?\n\s*Totals [^\n]*)", _ASIDES.sub("", block[:20000])).splitlines()
-    columns = _COLUMN.findall(lines[0]) if lines else []
+    lines = find(r"(Type +Ops/sec(?:.*+\n)+?\s*+Totals .*)", _ASIDES.sub("", block[:20000])).splitlines()
+    columns = _statistics(lines[0]) if lines else []
     table: _Totals = []
     for name, *cells in (line.split() for line in lines[1:] if line.strip(" -")):
-        if len(cells) != len(columns) - 1:
+        if len(cells) != len(columns):
             return runs.cut_off(at)
-        pairs = zip(map(_statistic, columns[1:]), cells, strict=True)
-        table.append((name, {kind: cell for kind, cell in pairs if kind and re.fullmatch(NUMBER, cell)}))
+        pairs = zip(columns, cells, strict=True)
+        table.append((name, {kind: cell for kind, cell in pairs if kind and _NUMBER.fullmatch(cell)}))
     if "Totals" not in dict(table):
         return runs.cut_off(at)
     head = before[max(0, before.rfind(" Threads") - 20) :][:500]
-    facts = {name: number for number, name in re.findall(r"(?m)^ *(\d+) +([TCSR][a-z ]+[a-z])", head)}
+    facts = {name: number for number, name in _FACT.findall(f"\n{head}")}
     connections = int(facts.get("Threads", 0)) * int(facts.get("Connections per thread", 0))
     operations = _operations(
         table[-1][1]["rate"], connections, facts.get("Seconds"), facts.get("Requests per client")
@@ -157,7 +160,7 @@ def _from_text(at: int, before: str, block: str) -> Run | Refusal:
     run = _run(at, table, connections, operations, refused, refused)
     if not refused and "[RUN #" not in before:
         _without_errors(run, "the log lacks standard error, which alone shows error replies")
-    if repeats == 1:
+    if repeats == 1 and " secs]" in before:
         seconds, threads, rates, latencies = runs.columns(_PROGRESS, before)
         # Once a thread has finished, the rate is printed as zero.
         whole = [at != "0" and own == facts.get("Threads") for at, own in zip(seconds, threads, strict=True)]
@@ -166,10 +169,12 @@ def _from_text(at: int, before: str, block: str) -> Run | Refusal:
     return run
 
 
-def _statistic(column: str) -> str:
-    if rank := find(r"p([\d.]+) Latency", column):
-        return runs.percentile(rank)
-    return {"Ops/sec": "rate", "Latency": "avg", "Avg. Latency": "avg"}.get(column, "")
+@lru_cache(maxsize=256)
+def _statistics(heading: str) -> list[str]:
+    """What each column after the first holds, if it is read."""
+    names = {"Ops/sec": "rate", "Latency": "avg", "Avg. Latency": "avg"}
+    ranks = ((find(r"p([\d.]+) Latency", column), column) for column in _COLUMN.findall(heading)[1:])
+    return [runs.percentile(rank) if rank else names.get(column, "") for rank, column in ranks]
 
 
 def _operations(rate: str, connections: int, seconds: str | None, requests: str | None) -> float:

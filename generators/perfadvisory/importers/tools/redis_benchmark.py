@@ -18,7 +18,7 @@ _PROGRESS_SECONDS = 0.25
 _SHORTEST_TIMELINE = 5  # seconds; in less, such brief intervals show only noise
 # Valkey's --rps limits the rate, and only its full report says so. Its progress lines end in a count.
 _MAY_LIMIT = (" --rps ", r"\) \d+ requests")
-_SHOWS_NO_LIMIT = (r"(?:redis|valkey)-benchmark +-", ": rps=")
+_SHOWS_NO_LIMIT = (": rps=", "redis-benchmark +-", "valkey-benchmark +-")
 _STATISTICS = ("avg", "min", "p50", "p95", "p99", "max")
 _BUILT_IN = re.compile(
     r"(PING_INLINE|PING_M?BULK|PING|[SG]ET|INCR|[LR]PUSH|[LR]POP|SADD|HSET|SPOP|ZADD|ZPOPMIN|XADD|M[SG]ET"
@@ -32,7 +32,7 @@ def read(text: str) -> Iterator[Run | Refusal]:
         yield Refusal(error.start(), "the server answered with errors, which the rates would count as work")
         return
     full = "requests completed in" in text
-    limited, unlimited = (any(re.search(mark, text) for mark in one) for one in (_MAY_LIMIT, _SHOWS_NO_LIMIT))
+    unsure = not full and (_has(_MAY_LIMIT, text) or not _has(_SHOWS_NO_LIMIT, text))
     previous = 0
     tests: dict[tuple[str, str], Run] = {}
     for run in _reports(text) if full else _lines(text):
@@ -41,7 +41,7 @@ def read(text: str) -> Iterator[Run | Refusal]:
             continue
         run.progress, previous = _progress(text[previous : run.at]), run.at
         # A result without latencies is from before 6.2, and so from before Valkey.
-        if not full and len(run.figures) > 1 and (limited or not unlimited):
+        if unsure and len(run.figures) > 1:
             run.load = None
         if (run.test, run.private) in tests:
             yield from _pass(tests.values())
@@ -49,6 +49,10 @@ def read(text: str) -> Iterator[Run | Refusal]:
         tests[run.test, run.private] = run
     yield from _pass(tests.values())
     yield from runs.unfinished_after(previous, ": rps=", text)
+
+
+def _has(marks: tuple[str, ...], text: str) -> bool:
+    return any(re.search(mark, text) for mark in marks)
 
 
 def _pass(tests: Collection[Run]) -> Collection[Run]:

@@ -66,13 +66,7 @@ def read(text: str) -> Iterator[Run | Refusal]:
 
 def _run(at: int, summary: Summary, before: str) -> Iterator[Run | Refusal]:
     rate = summary["OVERALL"].get("Throughput(ops/sec)")
-    # With two types of measurement at once, each section comes twice, and the first is the finer.
-    named = {
-        name.removeprefix("Hdr"): rows
-        for name, rows in summary.items()
-        if not name.startswith(("Bucket", "Raw"))
-    }
-    sections = {name: rows for name, rows in named.items() if not _NOT_WORK.match(name)}
+    sections = {name: rows for title, rows in summary.items() if (name := _work(title))}
     # Only calls to the database have return codes. Other sections time the same calls again.
     calls = {name: _returns(rows) for name, rows in sections.items() if "Return=" in "".join(rows)}
     if not rate or not calls or any(name.isalpha() and name not in calls for name in sections):
@@ -114,6 +108,13 @@ def _run(at: int, summary: Summary, before: str) -> Iterator[Run | Refusal]:
 
 
 @lru_cache(maxsize=256)
+def _work(section: str) -> str:
+    """With two types of measurement at once, each section comes twice, and the first is the finer."""
+    name = section.removeprefix("Hdr")
+    return "" if section.startswith(("Bucket", "Raw")) or _NOT_WORK.match(name) else name
+
+
+@lru_cache(maxsize=256)
 def _options(command: str) -> tuple[str, str, str, str]:
     """The workload, the system, the threads and the rate."""
     return (
@@ -124,10 +125,16 @@ def _options(command: str) -> tuple[str, str, str, str]:
     )
 
 
+@lru_cache(maxsize=256)
+def _files(command: str) -> list[str]:
+    """The files of properties, unless the command overrules their rate."""
+    overruled = re.search(r"(?:-target +|\starget=)0\b", command)
+    return [file for file, _ in _WORKLOAD.findall(command) if file and not overruled]
+
+
 def _unlimited(run: Run, command: str, sections: Summary) -> Load | None:
     """A file of properties can set the rate. YCSB's own do so only if edited, and then threads idle."""
-    files = [file for file, _ in _WORKLOAD.findall(command) if file]
-    if not files or re.search(r"(?:-target +|\starget=)0\b", command):
+    if not (files := _files(command)):
         return "max"
     waits = [float(rows.get("AverageLatency(us)", "inf")) for rows in sections.values()]
     busy = float(run.figures[0].value) * max(waits) / 1e6 / int(run.settings.get("threads", 1))
@@ -136,7 +143,7 @@ def _unlimited(run: Run, command: str, sections: Summary) -> Load | None:
 
 def _progress(log: str, operation: str) -> list[runs.Progress]:
     """The status lines of -s, with the latency of one operation."""
-    if " current ops/sec" not in log:
+    if " current ops/sec" not in log or log.count(" operations;") < intervals.FEWEST:
         return []
     tail = rf"(?:[^\n]*?\[{re.escape(operation)}: [^\]\n]*? 99=(\d+))?"
     rest = r"(?=([^\n]*-FAILED: [^\n]*))?" if "-FAILED: " in log else "()"
