@@ -94,7 +94,8 @@ def _run(at: int, summary: Summary, before: str) -> Iterator[Run | Refusal]:
         counts["read-modify-write"] = float(sections["READ-MODIFY-WRITE"].get("Operations", 0))
     run = Run(at, figures, str(summary), operations=total, failed=failed)
     run.blend(counts)
-    closing = float(named.get("CLEANUP", {}).get("MaxLatency(us)", 0)) / 1e6
+    cleanup = summary.get("HdrCLEANUP") or summary.get("CLEANUP", {})
+    closing = float(cleanup.get("MaxLatency(us)", 0)) / 1e6
     if closing > 1 and closing * float(rate) > expected / 10:
         found = f"YCSB's throughput counts the {closing:,.1f} s that its client took to close"
         run.doubts.append((found, "use longer runs, so that this matters less"))
