@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain, islice, pairwise, takewhile
 
 import numpy as np
 
-from perfadvisory.importers import intervals, runs
+from perfadvisory.importers import grids, intervals, runs
 from perfadvisory.importers.runs import NUMBER, Refusal, Run, Tool, find
 
 _JSON = r'"Throughput \(requests/second\)" *:'
@@ -37,7 +38,8 @@ def read(text: str) -> Iterator[Run | Refusal]:
     elif _RAW in text[:1000]:
         yield Refusal(0, "these are BenchBase's single transactions", "import its summary.json")
     else:
-        yield from (_windows(at, table) for at, _, table in runs.sections("|".join(_WINDOWS), text))
+        headings = (found.start() for mark in _WINDOWS for found in re.finditer(mark, text))
+        yield from (_windows(at, grids.lines(text, at)) for at in sorted(headings))
 
 
 def _run(at: int, name: str, rate: str, good: str, counted: float | None = None) -> Run:
@@ -76,20 +78,23 @@ def _summary(text: str) -> Run | Refusal:
     return run
 
 
-def _windows(at: int, table: str) -> Run | Refusal:
+def _windows(at: int, lines: Iterator[str]) -> Run | Refusal:
     """Each row has the start of its window. The run ends within the last, which would look like a stall."""
-    heading = table[: table.index("\n")].lower().split(",")
-    body = find(r"\n((?:[ \t]*\d+,.*\n)*+)", table).splitlines()[:-1]
-    if len(body) < 2:
+    heading = next(lines).lower().split(",")
+    whole = (row for row, _ in pairwise(takewhile(re.compile(r"\d+,").match, lines)))
+    first = list(islice(whole, 100))
+    if len(first) < 2:
         return Refusal(at, "this file has too few whole windows", "import its summary.json")
-    cells = np.loadtxt(body, delimiter=",").reshape(len(body), len(heading))
+    cells = np.loadtxt(chain(first, whole), delimiter=",")
+    if cells.shape[1] != len(heading):
+        raise ValueError(first[0])
     starts, rates, means, tails = (
         cells[:, next(index for index, name in enumerate(heading) if re.search(word, name))]
         for word in ("time", "throughput", "average|avg", "95th")
     )
     unit = "µs" if "microsecond" in heading[-1] else "ms"
     run = _run(at, "", f"{rates.mean():.7g}", "")
-    run.evidence, run.private = " ".join(body[:100]), "windows"
+    run.evidence, run.private = " ".join(first), "windows"
     # An empty window has a latency below zero. The run's percentiles do not follow from its windows'.
     run.figures.append(runs.latency("avg", f"{np.average(means, weights=rates):.7g}", unit))
     ends, latency = intervals.printed(starts + starts[1] - starts[0]), intervals.printed(tails.clip(0))
