@@ -179,9 +179,14 @@ def metric_name(text: str) -> str:
     return split_name(text, unit_known=True)[0]
 
 
-@lru_cache(maxsize=4096)
 def implied_unit(name: str) -> Unit:
     """The unit of a name that is or ends in a rate, such as "tps" or "read ops per sec"."""
+    # This may be the least in a second, or the number in a minute.
+    return NONE if name == "ops min" and asks() else _implied_unit(name)
+
+
+@lru_cache(maxsize=4096)
+def _implied_unit(name: str) -> Unit:
     words = split_statistic(name)[0].split()
     for count in (3, 2, 1):
         unit = parse_unit(" ".join(words[-count:]))
