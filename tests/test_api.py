@@ -63,6 +63,12 @@ def test_missing_values_durations_and_an_index_of_text():
     assert (findings.severity, findings.between("1.0", "2.0").severity) == ("none", "high")
 
 
+def test_a_pivoted_frame_gives_the_same_findings():
+    frame = runs(**{"latency p99 (ms)": [4.1, 4.0, 4.2, 5.0, 5.2, 5.1]}).assign(run=[1, 2, 3] * 2)
+    pivoted = perfadvisory.analyse(frame.pivot(index="run", columns="variant"))
+    assert pivoted.headline == perfadvisory.analyse(frame).headline
+
+
 def test_a_wrong_name_lists_the_right_ones():
     findings = perfadvisory.analyse(FOLDER)
     with pytest.raises(ValueError, match="changes"):

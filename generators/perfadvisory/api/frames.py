@@ -28,9 +28,7 @@ class FrameReader:
         self.frame = frame.reset_index(names=_index_names(frame), allow_duplicates=True) if telling else frame
 
     def read(self, keys: dict[str, Any]) -> Advisory:
-        header = [
-            " ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in self.frame.columns
-        ]
+        header = [_heading(name) for name in self.frame.columns]
         columns = [_cells(column) for _, column in self.frame.items()]
         rows = enumerate(map(list, zip(*columns, strict=True)), _FIRST_ROW)
         faults = Faults()
@@ -51,6 +49,12 @@ class FrameReader:
     def _row(self, line: int) -> str:
         position = line - _FIRST_ROW
         return f"{NAME} row {self.labels[position : position + 1].tolist()[0]!r}" if position >= 0 else NAME
+
+
+def _heading(name: object) -> str:
+    """A column's levels, as `pivot` makes them, in one line that ends with the unit."""
+    levels = map(str, name if isinstance(name, tuple) else [name])
+    return " ".join(sorted(levels, key=lambda level: level.endswith((")", "]"))))
 
 
 def _index_names(frame: pd.DataFrame) -> list[str]:
