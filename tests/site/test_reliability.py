@@ -274,6 +274,7 @@ def test_oversized_input_is_refused_without_being_read(site, name, size):
 
 def test_serve_previews_drafts_shows_a_fault_and_recovers(site, browser):
     write(site, advisory_files("new", results(70).replace("70.0", "<b>fast"), "draft = true"))
+    write(site, advisory("stays"))
     command, page = [*COMMAND, "serve", "--port", "0"], browser.new_page()
 
     def text(address):
@@ -293,7 +294,7 @@ def test_serve_previews_drafts_shows_a_fault_and_recovers(site, browser):
             url = re.search(r"http://127.0.0.1:\d+/", server.stderr.readline())[0]
             assert shows("advisories/a/", "results.csv:7: ")
             page.goto(f"{url}advisories/new/")
-            page.get_by_text('results.csv:7: "<b>fast"').wait_for()
+            page.get_by_text('results.csv:7: "<b>fast"').first.wait_for()
             write(site, {"data/advisories/new/results.csv": results(70)})
             page.get_by_text("This is a draft.").wait_for()
             assert shows("", "Advisory new")
@@ -301,6 +302,8 @@ def test_serve_previews_drafts_shows_a_fault_and_recovers(site, browser):
             assert shows("advisories/a/v1/", "No page here")
             write(site, advisory("moved", 80, "Other"))
             assert shows("advisories/moved/", "rises by 60.0%") and shows("", ">Topics</a>")
+            write(site, advisory("b", 60, "Other"))
+            assert shows("databases/other/", "Advisory b")
             chart = page.request.get(f"{url}advisories/moved/charts/before-after.svg")
             assert "no-store" in chart.headers["cache-control"]
             write(site, {"content/advisories/b.md": "Mine", "data/advisories/b/notes.md": "Noted."})

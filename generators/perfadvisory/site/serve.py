@@ -5,10 +5,11 @@ import shutil
 import socket
 import subprocess
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 import watchfiles
@@ -24,6 +25,9 @@ from perfadvisory.site.settings import Settings, config_file, read_settings
 from perfadvisory.site.written import Written, stamps, write
 from perfadvisory.store.locations import ADVISORIES, DATA
 
+if TYPE_CHECKING:
+    from perfadvisory.site.bundle import Summary
+
 _SERVED = f"{files.WORK}/served"
 _HUGOS_LOCK = ".hugo_build.lock"
 
@@ -33,7 +37,7 @@ def serve(root: Path, port: int, progress: Progress, say: Callable[[str], None])
     settings, written = read_settings(root, drafts=True), Written(root)
     with socket.create_server(("127.0.0.1", port)) as probe:
         server = _Server(settings, probe.getsockname()[1], say)
-    faults, at_fault = "", None
+    faults, at_fault, terms = "", None, None
 
     def steady() -> bool:
         """A fault may also be mended outside data/, as by writing the page that a note links to."""
@@ -47,10 +51,10 @@ def serve(root: Path, port: int, progress: Progress, say: Callable[[str], None])
                 try:
                     if not edited and server.address:
                         settings = read_settings(root, drafts=True)
-                    generate(settings, written, progress, only)
+                    terms = _terms(generate(settings, written, progress, only))
                 except (InputError, OSError) as error:
                     say(faults := str(error))
-                server.update(settings, written, faults)
+                server.update(settings, written, terms, faults)
             try:
                 server.start()
             except InputError as error:
@@ -75,12 +79,13 @@ class _Server:
         self.process: subprocess.Popen[str] | None = None
         self.placed: dict[str, str] = {}
         self.pages: dict[str, str] = {}  # the stamp of each generated one
+        self.terms: object = None
 
     @property
     def crashed(self) -> bool:
         return self.process is not None and self.process.poll() is not None
 
-    def update(self, settings: Settings, written: Written, faults: str) -> None:
+    def update(self, settings: Settings, written: Written, terms: object, faults: str) -> None:
         """Take up a pass. Hugo is stopped if it could not follow, and open pages reload when it is back."""
         kept = all((self.folder / path).exists() for path in islice(self.placed, 1))
         if not kept or self.made_for != _needs(settings):
@@ -89,8 +94,8 @@ class _Server:
             self.placed, self.made_for = {}, _needs(settings)
         self.settings = settings
         pages = (self.pages if faults else {}) | written.stamps(f"{settings.mounted('content')[0]}/")
-        # Once a section has come or gone, a running Hugo loses pages and menus, and keeps old figures.
-        if self.crashed or pages.keys() != self.pages.keys():
+        # A running Hugo keeps old lists and figures once a section has come, gone or changed its terms.
+        if self.crashed or (pages.keys(), terms) != (self.pages.keys(), self.terms):
             self.stop()
         for address in (path.removesuffix("_index.md") for path in self.pages.keys() - pages.keys()):
             shutil.rmtree(self.folder / address, ignore_errors=True)
@@ -98,7 +103,7 @@ class _Server:
         placed = self.placed if faults else self._place(written)
         if placed != self.placed and pages == self.pages:  # such as an image, of which Hugo knows nothing
             self.stop()
-        self.placed, self.pages = placed, pages
+        self.placed, self.pages, self.terms = placed, pages, terms
         _show(settings, faults)
 
     def _place(self, written: Written) -> dict[str, str]:
@@ -154,6 +159,10 @@ class _Server:
 def _needs(settings: Settings) -> object:
     """What Hugo's server cannot safely change while it runs."""
     return theme.options(settings), settings.hugo
+
+
+def _terms(summaries: Iterable["Summary"]) -> object:
+    return [(each["database"], each["series"], [*each["machines"]], each["topics"]) for each in summaries]
 
 
 def _show(settings: Settings, faults: str) -> None:
