@@ -143,7 +143,7 @@ def until_changed(corpus: Corpus, url: str, phase: float) -> float:
             with suppress(IncompleteRead), urllib.request.urlopen(f"{url}advisories/update-00000/") as reply:
                 text, end, _ = reply.read().partition(b"</html>")
                 if end:
-                    return text
+                    return text.partition(b"<article")[2]  # what precedes it differs in every rendering
 
     time.sleep(1.5 + (phase - time.monotonic()) % 0.5)
     before = page()
