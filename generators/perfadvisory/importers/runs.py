@@ -5,6 +5,7 @@ import itertools
 import json
 import math
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
@@ -13,7 +14,7 @@ from perfadvisory import limits
 from perfadvisory.messages import listed
 from perfadvisory.model import Load
 
-NUMBER = r"\d+(?:\.\d+)?(?:[eE][-+]?\d+)?"
+NUMBER = r"\d+(?:\.\d+|)(?:[eE][-+]?\d+|)"  # an empty branch is faster than ?
 # Each further metric weakens the correction for multiple tests, so an advisory gets only these.
 MAIN_STATISTICS = ("avg", "p95", "p99")
 _compiled = functools.cache(re.compile)
@@ -167,20 +168,18 @@ def spans(pattern: str, text: str) -> Iterator[tuple[int, int]]:
     return itertools.pairwise([0, *(match.start() for match in re.finditer(pattern, text)), len(text)])
 
 
-def columns(pattern: str, text: str) -> list[Sequence[str]]:
-    """For each group of a pattern with several, its text in every match."""
+def columns(pattern: str, text: str, start: int = 0, end: int = sys.maxsize) -> list[Sequence[str]]:
+    """For each group of a pattern, its text in every match."""
     compiled = _compiled(pattern)
-    if not (first := compiled.search(text)):
+    if not (first := compiled.search(text, start, end)):
         return [()] * compiled.groups
     found: list[list[str]] = [[] for _ in range(compiled.groups)]
-    # Figures repeat, and a long log is read in little memory if equal ones are one string.
-    seen: dict[str, str] = {}
-    matches = map(re.Match.groups, compiled.finditer(text, first.start()), itertools.repeat(""))
-    while some := list(itertools.islice(matches, 10_000)):
-        if len(seen) > 300_000:
-            seen.clear()
-        for column, cells in zip(found, zip(*some, strict=True), strict=True):
-            column += map(seen.setdefault, cells, cells)
+    # Where a column's figures repeat, a long log is read in little memory if equal ones are one string.
+    seen: list[dict[str, str]] = [{} for _ in found]
+    matches = map(re.Match.groups, compiled.finditer(text, first.start(), end), itertools.repeat(""))
+    while some := list(itertools.islice(matches, 1000)):
+        for column, known, cells in zip(found, seen, zip(*some, strict=True), strict=True):
+            column += map(known.setdefault, cells, cells) if len(known) < 50_000 else cells
     return list(found)
 
 

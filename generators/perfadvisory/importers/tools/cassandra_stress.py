@@ -9,14 +9,15 @@ from perfadvisory.importers.runs import NUMBER, Refusal, Run, Tool, find
 from perfadvisory.limits import MORE_LOG_RUNS
 
 _START = r"p rate +: "
-_INVOCATION = re.compile(r"cassandra-stress +(?:write|read|mixed|counter_\w+|user)\b|Stress Settings")
+_COMMAND = r" +(?:write|read|mixed|counter_\w+|user)\b"
+_INVOCATION = re.compile(rf"tress(?:(?<=cassandra-stress){_COMMAND}|(?<=Stress) Settings)")
 _ROW = re.compile(r"\n\s*+([a-z][a-z\d. ]*+): +([\d.,]+)[^\[\n]*+(?:\[(.*)\])?")
 _PART = re.compile(rf"([\w-]++): ?({NUMBER})")
 _LEVEL = (
     r"(?:cl=(?<!\wcl=)|\n\s*+consistency level: )((?:local_|each_)?(?:one|two|three|quorum|all|any|serial))\b"
 )
 _SHAPE = r"(?:Max Columns Per Key|Size Distribution|Key Size \(bytes\)): .*\S|-col +[^-\n]*[^-\s]|profile=\S+"
-_GROUPING = re.compile(r"(\d)[^\w.,:\n]{1,3}+(?=\d{3}(?!\d))")
+_GROUPING = re.compile(r"([0-9])[^\w.,:\n]{1,3}+(?=\d{3}(?!\d))")
 _PROGRESS_HEADER = (
     r"total ops, +op/s, +pk/s, +row/s, +mean, +med, +\.95, +\.99, +\.999, +max, +time, +stderr, +err"
 )
@@ -51,6 +52,17 @@ def _progress(log: str, latency: str) -> list[runs.Progress]:
 
 
 @lru_cache(maxsize=256)
+def _options(options: str) -> tuple[str, str, str, str]:
+    """The consistency level, the shape of the data, the threads and the rate."""
+    return (
+        find(_LEVEL, options.lower()),
+        " ".join(re.findall(_SHAPE, options)),
+        find(r"(?:Thread Count: |threads=)(\d+)", options),
+        find(r"(?:OpsPer Sec: |throttle=|fixed=|limit=)(\d+)", options),
+    )
+
+
+@lru_cache(maxsize=256)
 def _statistic(row: str) -> str:
     return runs.statistic(find(r"^latency (mean|median|max|[\d.]+)", row))
 
@@ -82,7 +94,7 @@ def _run(at: int, summary: str, before: str, options: str, waits: bool) -> Run:
             figures += [runs.latency(statistic, times[op], "ms", op) for op in times if op in rates]
             if len(rates) != 1:
                 figures.append(runs.latency(statistic, total, "ms", main=not rates))
-    level = find(_LEVEL, options.lower())
+    level, shape, threads, limit = _options(options)
     # Operations come in bursts, so the mix settles more slowly than their count suggests.
     run = Run(at, figures, summary, failed=failed, operations=operations / 10)
     run.blend(rates)
@@ -93,11 +105,8 @@ def _run(at: int, summary: str, before: str, options: str, waits: bool) -> Run:
         run.workload += ", with each operation's wait for its turn"
     run.parts = sum(rates.values()) * (1 - failed)
     run.progress = _progress(before, f"{min(rates)} latency p99" if len(rates) == 1 else "latency p99")
-    run.private = " ".join(re.findall(_SHAPE, options))
-    run.settings = runs.given(
-        threads=runs.last(r"with (\d+) thread", before) or find(r"(?:Thread Count: |threads=)(\d+)", options),
-        rate=find(r"(?:OpsPer Sec: |(?:throttle|fixed|limit)=)(\d+)", options),
-    )
+    run.private = shape
+    run.settings = runs.given(threads=runs.last(r"with (\d+) thread", before) or threads, rate=limit)
     run.load = "fixed" if "rate" in run.settings else "max" if options or "threadCount" in before else None
     return run
 

@@ -17,7 +17,7 @@ _QUERY = re.compile(
 )
 _FAILURE = re.compile("FINISHED FAILED|Error in Virtual User")
 _JOB = re.compile("ALL VIRTUAL USERS COMPLETE|Hammerdb Log @")
-_COUNTER = re.compile(r"\n *(\d+) [A-Za-z2 ]+ tpm\b")
+_COUNTER = r"\n *(\d+) [A-Za-z2 ]+ tpm\b"
 _TIMING = re.compile(r'"([A-Z]+)": *\{\s*("elapsed_ms"[^}]*)\}')
 _STOPPED = "virtual users stopped with errors"
 
@@ -90,7 +90,7 @@ def _run(at: int, result: re.Match[str], before: str, after: str) -> Run | Refus
         found = f"{errors} procedures failed, out of a number that is not stated"
         run.doubts.append((found, "check the log"))
     timed = re.search(r"Timing test period of (\d+)", before)
-    if timed and (counter := _COUNTER.findall(before, timed.end(), before.rfind("Test complete"))):
+    if timed and (counter := runs.columns(_COUNTER, before, timed.end(), before.rfind("Test complete"))[0]):
         progress = intervals.evenly("transaction throughput", "tx/min", 60 * int(timed[1]), counter)
         intervals.keep_secondary(run, progress)
     return run

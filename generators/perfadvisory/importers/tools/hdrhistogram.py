@@ -14,9 +14,10 @@ from perfadvisory.importers.runs import NUMBER, Refusal, Run, Tool
 from perfadvisory.limits import MORE_LOG_RUNS
 
 _HEADER = r'Value"?[ \t,]+"?Percentile"?[ \t,]+"?TotalCount'
-_ROW = re.compile(r"\n[ \t]*+(?P<value>\d++(?:\.\d++)?)[ \t,]++(?P<rank>[01]\.\d++)[ \t,]++(?P<count>\d+)")
+_ROW = re.compile(r"\n[ \t]*+(\d++(?:\.\d++|))[ \t,]++([01]\.\d++)[ \t,]++(\d+)")
 _MEAN = re.compile(rf"#\[Mean += +({NUMBER}),")
 _NO_TITLE = re.compile(r"#\[|Percentile|^[\s\d.,%]+(?i:inf|infinity|[mu]?s)?\s*$")
+_WORD = re.compile(r"[^\W\d]{2,}")
 _RANKS = {f"p{rank}": rank / 100 for rank in (50, 90, 95, 99, 99.9)}
 
 
@@ -26,13 +27,15 @@ class _Rows:
     def __init__(self, text: str, start: int, end: int) -> None:
         self.text, self.starts, self.ranks, evidence = text, array("q"), array("d"), io.StringIO()
         for row in _ROW.finditer(text, start, end):
+            value, rank, _ = row.groups()
             self.starts.append(row.start())
-            self.ranks.append(float(row["rank"]))
-            evidence.write(row["value"] + _shortest(row["rank"]))
+            self.ranks.append(float(rank))
+            evidence.write(value + _shortest(rank))
         self.evidence = evidence.getvalue()
 
-    def __getitem__(self, at: int) -> re.Match[str]:
-        return next(_ROW.finditer(self.text, self.starts[at]))
+    def __getitem__(self, at: int) -> tuple[str, ...]:
+        """The value, the rank and the count."""
+        return next(_ROW.finditer(self.text, self.starts[at])).groups()
 
 
 def read(text: str) -> Iterator[Run | Refusal]:
@@ -43,8 +46,9 @@ def read(text: str) -> Iterator[Run | Refusal]:
             yield runs.cut_off(at)
             continue
         mean = _MEAN.search(text, at, end)
-        values = {name: _value(rows, goal) for name, goal in _RANKS.items()}
-        values |= {"max": rows[-1]["value"], "avg": mean[1] if mean else ""}
+        largest, _, total = rows[-1]
+        values = {name: _value(rows, goal, int(total)) for name, goal in _RANKS.items()}
+        values |= {"max": largest, "avg": mean[1] if mean else ""}
         figures = [runs.latency(statistic, value, "") for statistic, value in values.items() if value]
         run = Run(at, figures, rows.evidence, "latency", workload="latency distribution")
         run.private = _title(text[max(previous, at - 2000) : at]) if len(spans) > 2 else ""
@@ -56,21 +60,20 @@ def _shortest(rank: str) -> str:
     return repr(float(rank))
 
 
-def _value(rows: _Rows, goal: float) -> str:
+def _value(rows: _Rows, goal: float, total: int) -> str:
     """The file lists only some ranks. The first at or above the wanted one is a bound if it is far above."""
     at = bisect_left(rows.ranks, round(goal, 6))
-    row = rows[at]
-    near = 1 - rows.ranks[at] > (1 - goal) / 2 or int(row["count"]) <= math.ceil(
-        goal * int(rows[-1]["count"])
-    )
-    value = row["value"]
-    return value if near or rows[max(0, at - 1)]["value"] == value else f"<{value}"
+    value, _, count = rows[at]
+    near = 1 - rows.ranks[at] > (1 - goal) / 2 or int(count) <= math.ceil(goal * total)
+    return value if near or rows[max(0, at - 1)][0] == value else f"<{value}"
 
 
 def _title(before: str) -> str:
     """The words above a distribution. One file may hold reads and writes, or corrected and raw times."""
-    lines = (line for line in reversed(before[-2000:].splitlines()) if not _NO_TITLE.search(line))
-    return next(filter(None, (" ".join(re.findall(r"[^\W\d]{2,}", line)) for line in lines)), "")
+    for line in reversed(before.splitlines()):
+        if line.strip(" .0123456789") and not _NO_TITLE.search(line) and (words := _WORD.findall(line)):
+            return " ".join(words)
+    return ""
 
 
 TOOL = Tool("hdrhistogram", (_HEADER,), read, tallies=(_HEADER,), most=MORE_LOG_RUNS)

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Collection, Iterator
+from itertools import islice
 
 from perfadvisory.importers import intervals, runs
 from perfadvisory.importers.runs import NUMBER, Refusal, Run, Tool, find
@@ -19,6 +20,7 @@ _SHORTEST_TIMELINE = 5  # seconds; in less, such brief intervals show only noise
 # Valkey's --rps limits the rate, and only its full report says so. Its progress lines end in a count.
 _MAY_LIMIT = (" --rps ", r"\) \d+ requests")
 _SHOWS_NO_LIMIT = (": rps=", "redis-benchmark +-", "valkey-benchmark +-")
+_ERRORS = ("Error from server", "Could not connect to Redis", "Could not connect to server")
 _STATISTICS = ("avg", "min", "p50", "p95", "p99", "max")
 _BUILT_IN = re.compile(
     r"(PING_INLINE|PING_M?BULK|PING|[SG]ET|INCR|[LR]PUSH|[LR]POP|SADD|HSET|SPOP|ZADD|ZPOPMIN|XADD|M[SG]ET"
@@ -28,8 +30,8 @@ _BUILT_IN = re.compile(
 
 
 def read(text: str) -> Iterator[Run | Refusal]:
-    if error := re.search(r"Error from server|Could not connect to (Redis|server)", text):
-        yield Refusal(error.start(), "the server answered with errors, which the rates would count as work")
+    if errors := [text.index(error) for error in _ERRORS if error in text]:
+        yield Refusal(min(errors), "the server answered with errors, which the rates would count as work")
         return
     full = "requests completed in" in text
     unsure = not full and (_has(_MAY_LIMIT, text) or not _has(_SHOWS_NO_LIMIT, text))
@@ -39,7 +41,7 @@ def read(text: str) -> Iterator[Run | Refusal]:
         if isinstance(run, Refusal):
             yield run
             continue
-        run.progress, previous = _progress(text[previous : run.at]), run.at
+        run.progress, previous = _progress(text, previous, run.at), run.at
         # A result without latencies is from before 6.2, and so from before Valkey.
         if unsure and len(run.figures) > 1:
             run.load = None
@@ -63,18 +65,19 @@ def _pass(tests: Collection[Run]) -> Collection[Run]:
     return tests
 
 
-def _progress(log: str) -> list[runs.Progress]:
+def _progress(text: str, begin: int, end: int) -> list[runs.Progress]:
     """The lines state no time, but a timer prints them."""
-    if log.count(": rps=") * _PROGRESS_SECONDS < _SHORTEST_TIMELINE:
+    if text.count(": rps=", begin, end) * _PROGRESS_SECONDS < _SHORTEST_TIMELINE:
         return []
-    rates, latencies = runs.columns(_PROGRESS, log)
+    rates, latencies = runs.columns(_PROGRESS, text, begin, end)
     start = 1 if rates and not float(rates[0]) else 0  # the line that it prints before any request
     seconds = [str(number * _PROGRESS_SECONDS) for number in range(1, len(rates) + 1 - start)]
     return intervals.timeline(seconds, rates[start:], "req/s", ("latency avg", "ms", latencies[start:]))
 
 
 def _reports(text: str) -> Iterator[Run | Refusal]:
-    for at, _, block in runs.sections(r"====== (?=.* ======)", text):
+    for at, end in islice(runs.spans(r"====== (?=.* ======)", text), 1, None):
+        block = text[at:end]
         # Valkey's table of request rates has the same headings.
         latencies = find(_SUMMARY.pattern, block.partition("latency summary")[2]).split()
         near = max(0, block.find(" requests per second") - 30)
