@@ -55,7 +55,7 @@ class Batch:
         # Intervals carry no ids, which would double the size of the file.
         for metric, unit, seconds, values in run.progress:
             if not all(values):
-                seconds, values = list(compress(seconds, values)), list(filter(None, values))
+                seconds, values = list(compress(map(str, seconds), values)), list(filter(None, values))
             self.blocks.append(LongRows(*point, ((metric, unit),), [label], values, seconds))
         if point.scenario not in self.scenarios:
             self.scenarios[point.scenario] = SetUp(run.load, run.workload, f"{tool.name} {run.tool_version}")

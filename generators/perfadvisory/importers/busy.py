@@ -1,6 +1,7 @@
 """How busy a whole machine was, from samples of how its CPU time was shared."""
 
 import re
+import statistics
 from collections.abc import Iterable, Sequence
 from itertools import islice, pairwise
 
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from perfadvisory.importers.runs import Figure, Refusal, Run
 
 SINCE_BOOT = "this is only the mean since the machine started"
+_DIGITS = re.compile(r"\d+")
 _NOTABLE_STEAL = 2  # in percent
 
 
@@ -22,9 +24,10 @@ def numbers(rows: Iterable[str], columns: int) -> NDArray[np.float64]:
 
 def step(clocks: Sequence[str]) -> float:
     """The usual seconds between times of day, on a clock of 12 or 24 hours. Zero if it is unknown."""
-    times = [np.dot([int(part) for part in re.findall(r"\d+", clock)], (3600, 60, 1)) for clock in clocks]
+    parts = (map(int, _DIGITS.findall(clock)) for clock in clocks)
+    times = [3600 * hours + 60 * minutes + seconds for hours, minutes, seconds in parts]
     gaps = [(later - earlier) % (12 * 3600) for earlier, later in pairwise(times)]
-    return float(np.median(gaps)) if gaps else 0
+    return float(statistics.median(gaps)) if gaps else 0
 
 
 def monitored(at: int, shares: NDArray[np.float64], names: Sequence[str], seconds: float) -> Run | Refusal:

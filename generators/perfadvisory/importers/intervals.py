@@ -53,7 +53,7 @@ def succeeded(rates: Iterable[str], done: Iterable[float], failed: Iterable[floa
 def printed(values: ArrayLike) -> list[str]:
     """Computed figures as text, without the noise of binary fractions."""
     distinct, order = np.unique(np.round(np.asarray(values, float), 3), return_inverse=True)
-    return list(np.array([f"{value:.9g}" for value in distinct], object)[order])
+    return list(np.array([f"{value:.9g}" for value in distinct.tolist()], object)[order])
 
 
 def from_totals(metric: str, unit: str, seconds: ArrayLike, totals: ArrayLike) -> list[Progress]:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from perfadvisory.importers import runs
 from perfadvisory.importers.runs import NUMBER
@@ -13,6 +14,7 @@ Row = dict[str, str]
 _PLAIN = re.compile(
     r"(?:(\[\w+\]) +)?([A-Za-z][\w-]*) *- ((?=Takes\(s\)|Count)(?:[\w.()]++: [^\s,]*+(?:, *)?)*)"
 )
+_CELL = re.compile(rf"([\w.()]++): ({NUMBER})")
 
 
 def rows(block: str) -> Iterator[Row]:
@@ -20,8 +22,7 @@ def rows(block: str) -> Iterator[Row]:
     for line in block.splitlines():
         if plain := _PLAIN.findall(line):
             for prefix, operation, figures in plain:
-                cells = re.findall(rf"([\w.()]+): ({NUMBER})", figures.lower())
-                yield {"prefix": prefix, "operation": operation, **dict(cells)}
+                yield {"prefix": prefix, "operation": operation, **dict(_CELL.findall(figures.lower()))}
         elif line.lstrip().startswith('[{"'):
             yield from ({key.lower(): str(cell) for key, cell in row.items()} for row in json.loads(line))
         elif line.count("|") > 3:
@@ -41,5 +42,9 @@ def whole(summary: list[Row]) -> bool:
 
 
 def latencies(row: Row) -> dict[str, str]:
-    found = ((runs.find(r"^(.*)\([um]s\)$", heading), cell) for heading, cell in row.items())
-    return {name: cell for word, cell in found if (name := runs.statistic(word))}
+    return {name: cell for heading, cell in row.items() if (name := _statistic(heading))}
+
+
+@lru_cache(maxsize=256)
+def _statistic(heading: str) -> str:
+    return runs.statistic(runs.find(r"^(.*)\([um]s\)$", heading))

@@ -88,7 +88,7 @@ def _texts(cells: Sequence[str] | Sequence[float]) -> Iterable[str]:
     """Numbers become text only as they are written, since a day's intervals as text would fill memory."""
     if cells and isinstance(cells[0], str):
         return cast("Sequence[str]", cells)
-    return map(shortest, cast("Sequence[float]", cells))
+    return map(str if isinstance(cells, range) else shortest, cast("Sequence[float]", cells))
 
 
 def _digits_show_steps(blocks: Sequence[LongRows]) -> bool:

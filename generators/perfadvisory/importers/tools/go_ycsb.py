@@ -57,7 +57,9 @@ def _run(at: int, summary: dict[str, Row], before: str, seconds: float) -> Run |
     for name, row in calls.items():
         counts[name.removesuffix("_ERROR").lower()] += int(row["count"])
     done = sum(int(row["count"]) for row in good.values())
-    reported = {row["operation"] for row in pingcap.rows(before[-5000:].partition("\n")[2]) if "ops" in row}
+    # One progress line of each operation tells that it ran.
+    latest = {line.partition("- Takes")[0]: line for line in before[-5000:].split("\n")[1:]}
+    reported = {row["operation"] for row in pingcap.rows("\n".join(latest.values())) if "ops" in row}
     if reported - summary.keys() or _lacks_rows(summary, counts, done, properties):
         return runs.cut_off(at)
     parts = sum(float(row["ops"]) for row in good.values())

@@ -65,8 +65,10 @@ def _run(at: int, result: re.Match[str], before: str, after: str) -> Run | Refus
         figures.append(Figure("transaction throughput", "tx/min", transactions, main=False))
     evidence = " ".join([*before[-3000:].splitlines()[-6:], result[0]])
     run = Run(at, figures, evidence, "tproc-c", workload="TPROC-C")
-    users = runs.last(r"(?<!\d)(\d+) Active (?:Virtual Users|Sessions) configured", before[-20_000:])
-    if not users and (monitored := runs.last(r"(?<!\d)(\d+) Virtual Users configured", before[-20_000:])):
+    ending = before[-20_000:]
+    ending = ending[ending.rfind("\n", 0, ending.find(" configured")) + 1 :]
+    users = runs.last(r"(?<!\d)(\d+) Active (?:Virtual Users|Sessions) configured", ending)
+    if not users and (monitored := runs.last(r"(?<!\d)(\d+) Virtual Users configured", ending)):
         users = str(int(monitored) - 1)  # early versions count the monitor too
     run.settings = runs.given(clients=users)
     run.system = re.sub(r".*\d |TPM.*", "", result[0].partition(" at ")[0])

@@ -151,7 +151,7 @@ def _summariser(start: int, block: str) -> Iterator[Run | Refusal]:
 
 def _restarts(earlier: re.Match[str], later: re.Match[str]) -> bool:
     """Within a run the count never falls, the extremes only widen, and only new samples move the mean."""
-    count, mean, least, most = (int(later[group]) - int(earlier[group]) for group in (2, 7, 8, 9))
+    count, mean, least, most = [int(later[group]) - int(earlier[group]) for group in (2, 7, 8, 9)]
     return count < 0 or least > 0 or most < 0 or (count == 0 and mean != 0)
 
 

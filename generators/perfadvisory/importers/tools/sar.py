@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from perfadvisory.importers import busy, runs
 from perfadvisory.importers.runs import Refusal, Run, Tool
@@ -36,7 +37,8 @@ def _run(at: int, report: str, names: list[str]) -> Run | Refusal:
         found = "there are no samples for all CPUs together"
         return Refusal(at, found, "import the whole log, made without -P or with -P ALL")
     began = runs.find(f"({_CLOCK})", report[: report.index("%")])
-    clocks = re.findall(f"({_CLOCK})[^\\d\\n]{{0,30}}?{_ALL} ", report[:200_000])[:50]
+    samples = re.finditer(f"({_CLOCK})[^\\d\\n]{{0,30}}?{_ALL} ", report[:200_000])
+    clocks = [sample[1] for sample in islice(samples, 50)]
     if clocks == [began]:
         return Refusal(at, busy.SINCE_BOOT, "give an interval, as in mpstat 1")
     seconds = busy.step([began, *clocks] if began else clocks)
