@@ -277,13 +277,11 @@ def test_serve_previews_drafts_shows_a_fault_and_recovers(site, browser):
     write(site, advisory("stays"))
     command, page = [*COMMAND, "serve", "--port", "0"], browser.new_page()
 
-    def text(address):
-        return re.sub("<.?span[^>]*>", "", page.request.get(url + address).text())
-
     def shows(address, words):
         for _ in range(300):
             with suppress(PlaywrightError):  # Hugo's server may be starting again
-                if words in text(address):
+                text = re.sub("<.?span[^>]*>", "", page.request.get(url + address).text())
+                if words in text.partition("</pre></div>")[0]:  # a fault hides what follows it
                     return True
             time.sleep(0.1)
         return False
@@ -309,7 +307,7 @@ def test_serve_previews_drafts_shows_a_fault_and_recovers(site, browser):
             write(site, {"content/advisories/b.md": "Mine", "data/advisories/b/notes.md": "Noted."})
             assert shows("advisories/new/", "b.md:1: ")
             (site / "content/advisories/b.md").unlink()
-            assert shows("advisories/b/", "Noted.") and "b.md:1: " not in text("advisories/b/")
+            assert shows("advisories/b/", "Noted.")
             write(site, {"data/hardware/box.toml": 'name = "Crate"'})
             assert shows("advisories/b/", "Crate")
             write(site, {"config.toml": CONFIG.format("Renamed")})

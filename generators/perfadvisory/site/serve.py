@@ -53,6 +53,7 @@ def serve(root: Path, port: int, progress: Progress, say: Callable[[str], None])
                         settings = read_settings(root, drafts=True)
                     terms = _terms(generate(settings, written, progress, only))
                 except (InputError, OSError) as error:
+                    at_fault = _own_files(settings)
                     say(faults := str(error))
                 server.update(settings, written, terms, faults)
             try:
@@ -60,8 +61,8 @@ def serve(root: Path, port: int, progress: Progress, say: Callable[[str], None])
             except InputError as error:
                 if not server.address:
                     raise
+                at_fault = _own_files(settings)
                 say(faults := str(error))
-            at_fault = _own_files(settings) if faults else None
     finally:
         server.stop()
         _show(settings, "")
