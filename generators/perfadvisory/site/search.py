@@ -25,7 +25,7 @@ def search_index(advisories: Mapping[str, Words], manual: Mapping[str, Words]) -
     with tempfile.TemporaryDirectory() as folder:
         for number, page in enumerate(pages):
             Path(folder, f"{number}.html").write_text(page, "utf-8")
-        command = [sys.executable, "-P", "-m", "pagefind", "--site", "."]
+        command = [sys.executable, "-P", "-m", "pagefind_bin", "--site", "."]
         if pages and (result := subprocess.run(command, cwd=folder, capture_output=True)).returncode:
             raise OSError(f"Pagefind failed: {result.stderr.decode(errors='replace').strip()}")
         return {f"pagefind/{path}": content for path, content in contents(Path(folder, "pagefind")).items()}
