@@ -42,7 +42,7 @@ def monitored(at: int, shares: NDArray[np.float64], names: Sequence[str], second
         return Refusal(at, "the shares of CPU time do not add up to 100%", "import the log as it was written")
     column = dict(zip(names, shares[whole].T, strict=True))
     busy = np.clip(100 - column["idle"] - column.get("iowait", 0), 0, 100)
-    run = Run(at, [], f"{len(busy)} {shares[:200].tolist()}")
+    run = Run(at, [], f"{len(busy)} {busy[:200].tolist()}")
     working = _without_idle_ends(busy, run)
     run.figures, run.seconds = [Figure("cpu", "%", f"{working.mean():.2f}")], seconds * len(working)
     if damaged:

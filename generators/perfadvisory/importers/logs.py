@@ -13,7 +13,7 @@ from perfadvisory.faults import Faults, InputError, Place
 from perfadvisory.importers import checks
 from perfadvisory.importers.identity import run_digest
 from perfadvisory.importers.request import NO_SETTINGS, Request
-from perfadvisory.importers.runs import Refusal, Run, Tool
+from perfadvisory.importers.runs import Figure, Refusal, Run, Tool
 from perfadvisory.importers.tools import recognise
 from perfadvisory.messages import refusal
 from perfadvisory.tables.roles import SWEEPS
@@ -155,4 +155,6 @@ def apply(result: Result, labels: dict[str, str], request: Request) -> None:
             run.progress = [one for one in run.progress if one.metric not in minor]
         run.figures = [figure for figure in run.figures if figure.main]
     if request.unit:
-        run.figures = [f if f.unit or f.better else f._replace(unit=request.unit) for f in run.figures]
+        run.figures = [
+            f if f.unit or f.better else Figure(f.metric, request.unit, *f[2:]) for f in run.figures
+        ]

@@ -71,9 +71,14 @@ def _value(rows: _Rows, goal: float, total: int) -> str:
 def _title(before: str) -> str:
     """The words above a distribution. One file may hold reads and writes, or corrected and raw times."""
     for line in reversed(before.splitlines()):
-        if line.strip(" .0123456789") and not _NO_TITLE.search(line) and (words := _WORD.findall(line)):
-            return " ".join(words)
+        if line.strip(" .0123456789") and (title := _words(line)):
+            return title
     return ""
+
+
+@lru_cache(maxsize=1024)
+def _words(line: str) -> str:
+    return "" if _NO_TITLE.search(line) else " ".join(_WORD.findall(line))
 
 
 TOOL = Tool("hdrhistogram", (_HEADER,), read, tallies=(_HEADER,), most=MORE_LOG_RUNS)

@@ -38,7 +38,7 @@ def _run(at: int, report: str, names: list[str]) -> Run | Refusal:
         return Refusal(at, found, "import the whole log, made without -P or with -P ALL")
     began = runs.find(f"({_CLOCK})", report[: report.index("%")])
     samples = re.finditer(f"({_CLOCK})[^\\d\\n]{{0,30}}?{_ALL} ", report[:200_000])
-    clocks = [sample[1] for sample in islice(samples, 50)]
+    clocks = [sample[1] for sample in islice(samples, 11)]
     if clocks == [began]:
         return Refusal(at, busy.SINCE_BOOT, "give an interval, as in mpstat 1")
     seconds = busy.step([began, *clocks] if began else clocks)

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain
 
+import orjson
+
 from perfadvisory.importers import intervals, runs
 from perfadvisory.importers.runs import NUMBER, Refusal, Run, Tool
 from perfadvisory.limits import MORE_LOG_RUNS
@@ -92,7 +94,7 @@ def _run(at: int, summary: Summary, before: str) -> Iterator[Run | Refusal]:
             figures += _latencies(name.lower().replace("intended-", "intended "), rows)
     if "READ-MODIFY-WRITE" in sections:
         counts["read-modify-write"] = float(sections["READ-MODIFY-WRITE"].get("Operations", 0))
-    run = Run(at, figures, str(summary), operations=total, failed=failed)
+    run = Run(at, figures, orjson.dumps(summary).decode(), operations=total, failed=failed)
     run.blend(counts)
     cleanup = summary.get("HdrCLEANUP") or summary.get("CLEANUP", {})
     closing = float(cleanup.get("MaxLatency(us)", 0)) / 1e6
@@ -101,7 +103,7 @@ def _run(at: int, summary: Summary, before: str) -> Iterator[Run | Refusal]:
         run.doubts.append((found, "use longer runs, so that this matters less"))
     run.progress = _progress(before, "READ" if "READ" in calls else min(calls))
     run.tool_version = runs.last(r"YCSB Client (\d[\w.-]*)", before)
-    if command := runs.last(_COMMAND, before):
+    if ("Command line:" in before or "ycsb" in before) and (command := runs.last(_COMMAND, before)):
         run.private, run.system, threads, target = _options(command)
         run.settings = runs.given(threads=threads, rate=target)
         run.load = "fixed" if "rate" in run.settings else _unlimited(run, command, sections)
