@@ -10,6 +10,14 @@ from perfadvisory.store import read_advisory
 from support import REPOSITORY, advisory_files, publish, serve, write
 
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
+# Each new window would load the address bar's own pages. This replaces Playwright's list, so it has that too.
+QUIET += [
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess,"
+    "AimEnabled,AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync,"
+    "DestroyProfileOnBrowserClose,HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,MediaRouter,"
+    "NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch,"
+    "SkipListAccountsWithoutGaiaCookies,ThirdPartyStoragePartitioning"
+]
 
 
 @pytest.fixture(scope="session")
@@ -19,6 +27,16 @@ def browser():
     executable = next(filter(None, map(shutil.which, names)), None)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=executable, args=QUIET)
+
+
+@pytest.fixture(autouse=True)
+def _closed_pages(request):
+    """A page that stayed open would slow every later test."""
+    browser = request.getfixturevalue("browser") if "browser" in request.fixturenames else None
+    before = set(browser.contexts if browser else ())
+    yield
+    for context in set(browser.contexts if browser else ()) - before:
+        context.close()
 
 
 @pytest.fixture(scope="session")

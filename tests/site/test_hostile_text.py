@@ -72,14 +72,13 @@ def test_no_page_runs_loads_or_formats_it(hostile, browser):
     root, url = hostile
     page, requests = browser.new_page(), []
     page.on("request", lambda request: requests.append(request.url))
-    page.route(lambda address: not address.startswith(url), lambda route: route.abort())
+    page.route(re.compile(f"^(?!{re.escape(url)})"), lambda route: route.abort())
     pages = [p.parent.relative_to(root / "public").as_posix() for p in root.glob("public/**/index.html")]
+    made = "[onerror], [href^='javascript'], del, #id, main script:not([src])"
     for address in [each for each in pages if not re.search("^docs|/v1", each)]:
         page.goto(f"{url}{address}/")
-        assert page.evaluate("window.hit") is None
-        assert (
-            page.locator("[onerror], [href^='javascript'], del, #id, main script:not([src])").count() == 0
-        ), address
+        found = page.evaluate("(made) => [window.hit, document.querySelectorAll(made).length]", made)
+        assert found == [None, 0], address
     assert all(request.startswith(url) for request in requests)
 
     for number, text in enumerate(ATTACKS):
