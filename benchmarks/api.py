@@ -16,10 +16,8 @@ import perfadvisory
 
 
 def measure(folder: Path) -> list[float]:
-    frame, keywords = (
-        pd.read_csv(folder / "results.csv"),
-        tomllib.loads((folder / "advisory.toml").read_text()),
-    )
+    frame = pd.read_csv(folder / "results.csv", dtype={"variant": str})
+    keywords = tomllib.loads((folder / "advisory.toml").read_text())
     del keywords["revisions"]
     rounds = []
     for _ in range(5):
@@ -40,5 +38,5 @@ if __name__ == "__main__":
         for times in (1, 10):
             with tempfile.TemporaryDirectory() as folder:
                 write(Path(folder), times)
-                figures = " | ".join(f"{seconds:.2f} s" for seconds in measure(Path(folder)))
+                figures = " | ".join(f"{1000 * seconds:.0f} ms" for seconds in measure(Path(folder)))
             print(f"| {name.capitalize()} | {times}× | {figures} |", flush=True)
