@@ -25,8 +25,8 @@ def _changes(findings: Findings) -> Iterator[Chart]:
     if suite.charted(findings):
         claims = [
             each
-            for each in findings.results
-            if each.variant.id in findings.deciding and (each.worse or each.better or each is findings.lead)
+            for each in findings.own(findings.results)
+            if each.worse or each.better or each is findings.lead
         ]
         apart = {each.key for each in claims if not isinstance(each, Overall)}
         shown = bool(apart and apart - {point.key for each in findings.overall for point in each.points})

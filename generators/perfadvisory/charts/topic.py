@@ -44,10 +44,9 @@ def topic_entries(findings: Findings) -> list[TopicEntry]:
     advisory = findings.advisory
     if advisory.status == "withdrawn" or not findings.lead:
         return []
-    own = [each for each in findings.results if each.variant.id in findings.deciding]
     scenarios = grouped(
         (each.scenario.id, each)
-        for each in counted(own)
+        for each in counted(findings.own(findings.results))
         if each.scenario.id != findings.lead.scenario.id
         and (each.direction or not each.metric.kind.counts_errors)
     )

@@ -12,14 +12,14 @@ from typing import Any, Literal, NamedTuple
 
 from perfadvisory import limits
 from perfadvisory.messages import listed
+from perfadvisory.metrics.recognition import STATISTICS
 from perfadvisory.model import Load
 
 NUMBER = r"\d+(?:\.\d+|)(?:[eE][-+]?\d+|)"  # an empty branch is faster than ?
 # Each further metric weakens the correction for multiple tests, so an advisory gets only these.
 MAIN_STATISTICS = ("avg", "p95", "p99")
 _compiled = functools.cache(re.compile)
-_STATISTICS = {"avg": "avg", "average": "avg", "mean": "avg", "med": "p50", "median": "p50"}
-_STATISTICS |= {"min": "min", "minimum": "min", "max": "max", "maximum": "max"}
+_STATISTICS = STATISTICS | {"med": "p50"}
 OUTCOMES = ("failed", "timeout")
 
 

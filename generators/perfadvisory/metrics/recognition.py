@@ -114,9 +114,9 @@ _PERCENTILE = (
     r"p ?(?P<p>\d{1,6}(?:\.\d{1,4})?|99 9{1,3})|(?P<th>\d{1,3}(?:\.\d{1,4})?)"
     r"(?:(?:th|st|nd|rd)(?: ?percentile| pct)?| ?percentile| ?%(?:ile)?)"
 )
-_NAMED = {"avg": "avg", "average": "avg", "mean": "avg", "median": "p50"}
-_NAMED |= {"min": "min", "minimum": "min", "max": "max", "maximum": "max"}
-_STATISTIC = re.compile(rf"(?:^|[ .-]\(?|\()(?:{_PERCENTILE}|(?P<named>{'|'.join(_NAMED)}))\.?\)?(?= |$)")
+STATISTICS = {"avg": "avg", "average": "avg", "mean": "avg", "median": "p50"}
+STATISTICS |= {"min": "min", "minimum": "min", "max": "max", "maximum": "max"}
+_STATISTIC = re.compile(rf"(?:^|[ .-]\(?|\()(?:{_PERCENTILE}|(?P<named>{'|'.join(STATISTICS)}))\.?\)?(?= |$)")
 _BRACKETED = re.compile(r"(?P<name>.*?) ?[(\[](?:(?P<more>[^()\[\]]*), ?)?(?P<unit>[^()\[\],]*)[)\]]")
 # After a name and without brackets, these words are more often a statistic or a noun than a unit.
 _NOT_SUFFIXES = {"min", "errors", "count", "ratio", "fraction", "core", "cores", "-", "b", "h"}
@@ -208,7 +208,7 @@ def split_statistic(name: str) -> tuple[str, str]:
     if match.end() < len(name) and not _LATENCY.search(operation):
         return name, ""
     if match["named"]:
-        return operation, _NAMED[match["named"]]
+        return operation, STATISTICS[match["named"]]
     digits = (match["p"] or match["th"]).replace(" ", ".")
     rank = float(f"99.{digits[2:]}" if digits.isdigit() and digits.startswith("99") else digits)
     if rank > 100 or (match[0].endswith("%") and operation and not _LATENCY.search(operation)):

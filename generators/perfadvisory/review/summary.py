@@ -173,8 +173,8 @@ def _figures(findings: Findings, depth: int) -> Iterator[str]:
     def weight(result: Comparison) -> tuple[bool, bool, float]:
         return result.worse, result.better, abs(result.change_pct or 0)
 
-    overall = [each for each in findings.overall if each.variant.id in findings.deciding]
-    changed = [each for each in findings.comparisons if each.variant.id in findings.deciding]
+    overall = findings.own(findings.overall)
+    changed = findings.own(findings.comparisons)
     changed.sort(key=weight, reverse=True)
     samples = () if findings.comparisons or findings.ranking else findings.advisory.samples
     runs, stated = timeline_section.stalling(findings), findings.statements
@@ -200,7 +200,7 @@ def _figures(findings: Findings, depth: int) -> Iterator[str]:
             yield from _table(table, depth)
             yield from _rest(every, depth)
     sizes = [str(sizing.for_cost(findings, cost)) for cost in telling_costs(findings)]
-    gaps = (gap for gap in findings.gaps if gap.variant.id in findings.deciding)
+    gaps = findings.own(findings.gaps)
     sizes += [names.placed(sizing.place(findings, gap), sizing.gap_reason(gap)) for gap in gaps]
     yield from _list("### Sizing", sizes, min(depth, 5))
     yield from _list(

@@ -82,7 +82,14 @@ class Rendering:
 
 def _fingerprints(settings: Settings, written: Written, summaries: Sequence["Summary"]) -> dict[str, str]:
     """Of all that each part is rendered from: its pages, its advisories', and the site's own files."""
-    root, module = settings.root, written.stamps(f"{settings.folder}/pages/")
+    root = settings.root
+    if (
+        not settings.standalone
+        or settings.hugo.get("rendersegments")
+        or any(stamps(root / folder) for folder in settings.mounted("layouts"))
+    ):
+        return {}
+    module = written.stamps(f"{settings.folder}/pages/content/")
     pages = written.stamps(f"{settings.mounted('content')[0]}/")
     own = [
         (path, found)
@@ -90,17 +97,10 @@ def _fingerprints(settings: Settings, written: Written, summaries: Sequence["Sum
         for path, found in stamps(root / folder).items()
         if pages.get(path) != found
     ]
-    if (
-        not settings.standalone
-        or settings.hugo.get("rendersegments")
-        or any(stamps(root / folder) for folder in settings.mounted("layouts"))
-        or any(path.endswith(".gotmpl") for path, _ in own)
-    ):
+    if any(path.endswith(".gotmpl") for path, _ in own):
         return {}
     shown = defaultdict(list)
-    for path, found in (
-        pages | {path.removeprefix("content/"): each for path, each in module.items()}
-    ).items():
+    for path, found in (pages | module).items():
         if part := _PART.match(path):
             shown[part[0]].append(f"{path} {found}")
     for summary in summaries:

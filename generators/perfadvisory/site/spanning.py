@@ -1,12 +1,11 @@
 """The pages that span advisories. Hugo fills their lists; here they get their names, order and own text."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import orjson
 
-from perfadvisory import escape
+from perfadvisory import escape, ordering
 from perfadvisory.addresses import (
     Site,
     advisory_address,
@@ -15,7 +14,6 @@ from perfadvisory.addresses import (
     scope_key,
     topic_address,
 )
-from perfadvisory.ordering import natural
 from perfadvisory.site import families, plan
 from perfadvisory.site.lineage import Lineage
 from perfadvisory.site.output import SECTIONS, Output
@@ -58,11 +56,8 @@ def grouped(
     summaries: Iterable["Summary"], keys: Callable[["Summary"], Iterable[str | None]]
 ) -> dict[str, list["Summary"]]:
     """Summaries under each of their names, with the names in natural order."""
-    groups = defaultdict(list)
-    for summary in summaries:
-        for key in filter(None, keys(summary)):
-            groups[key].append(summary)
-    return {key: groups[key] for key in sorted(groups, key=natural)}
+    groups = ordering.grouped((key, summary) for summary in summaries for key in keys(summary) if key)
+    return {key: groups[key] for key in sorted(groups, key=ordering.natural)}
 
 
 def only_drafts(summaries: Iterable["Summary"]) -> bool:

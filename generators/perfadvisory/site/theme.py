@@ -60,12 +60,17 @@ def options(settings: Settings, further: Sequence[str] = ()) -> list[str]:
     ours = Path(os.path.relpath(root / settings.folder, root / config["themesdir"])).as_posix()
     used = f"{ours}/pages"
     themes = config.get("theme", [])
-    own = str(settings.file.relative_to(root))
     if settings.imported:
-        named = ["--config", ",".join([own, *further])] if further else []
-        return named + (
-            ["--theme", ",".join(used if each == ours else each for each in themes)] if themes else []
-        )
+        themes = [used if each == ours else each for each in themes]
+    else:
+        themes, further = [*themes, used], [_lacking(settings), *further]
+    named = ["--config", ",".join([str(settings.file.relative_to(root)), *further])] if further else []
+    return named + (["--theme", ",".join(themes)] if themes else [])
+
+
+def _lacking(settings: Settings) -> str:
+    """Write the settings that a site which does not name the module lacks. Returns their file's path."""
+    root, config = settings.root, settings.hugo
     mounts = [
         mount | {"files": ["! advisories/**", "! hardware/**"]} if mount["source"] == "data" else mount
         for mount in config["module"]["mounts"]
@@ -82,9 +87,4 @@ def options(settings: Settings, further: Sequence[str] = ()) -> list[str]:
     path = root / files.WORK / "added.json"
     if not path.is_file() or path.read_bytes() != added:
         files.replace(path, added)
-    return [
-        "--config",
-        ",".join([own, str(path.relative_to(root)), *further]),
-        "--theme",
-        ",".join([*themes, used]),
-    ]
+    return str(path.relative_to(root))

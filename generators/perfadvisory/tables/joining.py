@@ -12,7 +12,7 @@ from perfadvisory.messages import listed, quote
 from perfadvisory.metrics.recognition import display_order
 from perfadvisory.metrics.units import Unit, convert, parse_unit
 from perfadvisory.model import Facts, Failure, Metric, Sample, Settings, Study, Trace, Variant
-from perfadvisory.ordering import natural
+from perfadvisory.ordering import grouped, natural
 from perfadvisory.tables.columns import Layout
 from perfadvisory.tables.completeness import check_complete, check_pairs, check_slips
 from perfadvisory.tables.declared import Declared
@@ -141,9 +141,7 @@ def _respell(series: list[Series], role: str, declared: Iterable[str]) -> list[s
 
 def _metrics(series: list[Series], baseline: str, declared: Declared, faults: Faults) -> dict[Metric, float]:
     """One scenario's metrics in display order, with their steps. Converts the series to their units."""
-    by_name = defaultdict(list)
-    for one in series:
-        by_name[one.metric].append(one)
+    by_name = grouped((one.metric, one) for one in series)
     steps = {}
     for own in by_name.values():
         try:

@@ -13,7 +13,7 @@ from perfadvisory.messages import ENOUGH, quote, refusal
 from perfadvisory.metrics.recognition import MetricError, describe, implied_unit
 from perfadvisory.metrics.units import NONE, PERCENT, Unit, convert, parse_unit
 from perfadvisory.model import Failure, Kind, Mark, Metric, Sample, Settings, Trace
-from perfadvisory.ordering import natural
+from perfadvisory.ordering import grouped, natural
 from perfadvisory.tables.declared import Declared
 from perfadvisory.tables.roles import NAMELESS
 from perfadvisory.tables.series import Series
@@ -165,10 +165,7 @@ def _pair_means(series: Sequence[Series], metric: Metric, faults: Faults) -> lis
 
 def traces(series: Sequence[Series], settings: Settings, metric: Metric, faults: Faults) -> list[Trace]:
     """One for each run among the series that has intervals."""
-    by_run = defaultdict(list)
-    for one in series:
-        if one.seconds:
-            by_run[one.pair or one.runs[0]].append(one)
+    by_run = grouped((one.pair or one.runs[0], one) for one in series if one.seconds)
     if "" in by_run and len(by_run) > 1:
         faults.add(by_run[""][0].place, *_UNLABELLED)
     return [_trace(by_run[run], run, settings, metric, faults) for run in sorted(by_run, key=natural)]

@@ -20,7 +20,8 @@ def changes(findings: Findings) -> Iterator[Chart]:
     # A metric that is zero on both sides, as errors often are, has nothing to draw.
     compared = [c for c in findings.comparisons if c.verdict and (c.baseline.mean or c.candidate.mean)]
     worded: list[Listed] = [*findings.statements, *findings.breakages]
-    judged = [each for each in (*compared, *worded) if each.variant.id in findings.deciding]
+    listed: list[Listed] = [*compared, *worded]
+    judged = findings.own(listed)
     lead = next((each for each in judged if each is findings.lead), None) or (
         judged and common.lead_of(judged)
     )
@@ -36,7 +37,7 @@ def changes(findings: Findings) -> Iterator[Chart]:
     varying = [index for index in range(4) if len({each[index] for each in parts}) > 1] or [3]
     shared = ["" if index in varying else part for index, part in enumerate(parts[0])]
     groups = common.headed(
-        (common.joined(each[index] for index in varying[:-1]), change_row(result, each[varying[-1]]))
+        (names.joined(*(each[index] for index in varying[:-1])), change_row(result, each[varying[-1]]))
         for each, result in zip(parts, shown, strict=True)
     )
     claimed = lead is not findings.lead or isinstance(lead, Statement) or common.tone(lead) != "unsure"
@@ -50,7 +51,7 @@ def changes(findings: Findings) -> Iterator[Chart]:
         name="changes",
         title=(title if claimed else results.headline_sentences(findings)[0]).removesuffix("."),
         subtitle=[
-            "" if claimed else common.joined(shared[:2]),
+            "" if claimed else names.joined(*shared[:2]),
             f"Change{shared[3] and ' in '}{shared[3]} from “{advisory.baseline.label}”{to}",
             which_way([(names.operation(each), each.better) for each in (r.metric for r in shown)]),
         ],

@@ -70,10 +70,6 @@ def sentences(*parts: str) -> str:
     return " ".join(part.rstrip(".") + "." for part in parts if part)
 
 
-def joined(parts: Iterable[str]) -> str:
-    return ", ".join(filter(None, parts))
-
-
 def measure(name: str, metric: Metric) -> str:
     """Such as "Latency in µs; lower is better"."""
     return f"{names.capital(name)}{f' in {metric.unit}' if metric.unit else ''}; {metric.better} is better"
@@ -111,7 +107,7 @@ def measured(advisory: Advisory) -> list[Scenario]:
 
 def deciding(findings: Findings, compared: Sequence[Comparison]) -> Sequence[Comparison]:
     """Those that the conclusions are for, such as the latest release's; or all, if none is."""
-    return [each for each in compared if each.variant.id in findings.deciding] or compared
+    return findings.own(compared) or compared
 
 
 def weight(result: Result) -> tuple[bool, bool, float]:

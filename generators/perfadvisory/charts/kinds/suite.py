@@ -40,9 +40,7 @@ def charted(findings: Findings) -> list[Overall]:
     def told(whole: Overall) -> tuple[bool, ...]:
         return tuple(holds(whole, each) for each in findings.told)
 
-    wholes = [
-        each for each in findings.overall if each.group is None and each.variant.id in findings.deciding
-    ]
+    wholes = [each for each in findings.own(findings.overall) if each.group is None]
     wholes = [each for each in wholes if any(told(each)) or not _is_sweep(each)]
     wholes.sort(key=lambda each: (told(each), LEVELS.index(level(each)), *common.weight(each)), reverse=True)
     return wholes[:MOST_SUITES]
@@ -73,7 +71,7 @@ def _chart(findings: Findings, whole: Overall, name: str) -> Chart:
 
     def test(point: Comparison) -> Row:
         scenario = point.scenario.label if several else ""
-        return _row(point, common.joined((scenario, numbers.settings(point.settings))))
+        return _row(point, names.joined(scenario, numbers.settings(point.settings)))
 
     if len(points) <= ALL_TESTS:
         rows, heading = list(map(test, points)), "Each load" if sweep else "Each test, worst first"

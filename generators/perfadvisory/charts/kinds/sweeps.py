@@ -178,7 +178,7 @@ def _series(findings: Findings, shown: list[Curve], compared: Sequence[Compariso
     parts = [
         (c.variant.label if several else "", numbers.settings(c.settings if split else ())) for c in shown
     ]
-    return common.line_series(list(map(common.joined, parts)), compared)
+    return common.line_series([names.joined(*each) for each in parts], compared)
 
 
 def _place(findings: Findings, shown: list[Curve]) -> str:

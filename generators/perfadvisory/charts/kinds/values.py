@@ -191,13 +191,13 @@ def _rows(advisory: Advisory, bars: list[_Bar]) -> tuple[list[tuple[str, Row]], 
     paired = bool(varying) and len(advisory.variants) <= 2
     rows = []
     for bar, each in zip(bars, described, strict=True):
-        row, what = _row(advisory, bar, paired), common.joined(each[i] for i in varying)
+        row, what = _row(advisory, bar, paired), names.joined(*(each[i] for i in varying))
         if paired:
             rows.append(("", row if bar.result else row._replace(label=what)))
         else:
             label = bar.variant.label if len(advisory.variants) > 1 else bar.sample.metric.name
             rows.append((what, row._replace(label=label)))
-    return rows, common.joined(described[0][index] for index in (0, 1) if index not in varying)
+    return rows, names.joined(*(described[0][index] for index in (0, 1) if index not in varying))
 
 
 def _suspected(shown: Sequence[Comparison]) -> str:
