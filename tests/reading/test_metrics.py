@@ -78,7 +78,17 @@ def test_kind_direction_unit_and_statistic(heading, expected):
     [
         *((heading, "unit") for heading in ("latency", "p99", "cpu", "error rate", "elapsed")),
         ("score", "better"),
-        *((heading, "better") for heading in ("scans_sec", "commit_sec", "ops_min", "bulk insert_s")),
+        *(
+            (heading, "better")
+            for heading in (
+                "scans_sec",
+                "commit_sec",
+                "ops_min",
+                "kops_min",
+                "read mops min",
+                "bulk insert_s",
+            )
+        ),
         ("ops (s)", "better"),
         ("queued (req/s)", "better"),
         ("throttled throughput (req/s)", "better"),

@@ -182,7 +182,7 @@ def metric_name(text: str) -> str:
 def implied_unit(name: str) -> Unit:
     """The unit of a name that is or ends in a rate, such as "tps" or "read ops per sec"."""
     # This may be the least in a second, or the number in a minute.
-    return NONE if name == "ops min" and asks() else _implied_unit(name)
+    return NONE if re.search(r"\b[km]?ops min$", name) and asks() else _implied_unit(name)
 
 
 @lru_cache(maxsize=4096)
