@@ -13,9 +13,9 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from isal.isal_zlib import Z_SYNC_FLUSH, compressobj, crc32
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
+from zlib_ng.zlib_ng import compress, crc32
 
 from perfadvisory.charts import fonts
 from perfadvisory.charts.description import Symbol
@@ -99,18 +99,11 @@ def _encode(sheet: Pixels) -> bytes:
     chunks = (
         b"IHDR" + struct.pack(">IIBBBBB", across - _GUTTER, down, bits, 3, 0, 0, 0),
         b"PLTE" + _PALETTE[: 3 << bits],
-        b"IDAT" + _compressed(lines.astype(np.uint8).ravel().data),
+        b"IDAT" + compress(lines.astype(np.uint8).ravel().data, 2),
         b"IEND",
     )
     framed = (struct.pack(">I", len(each) - 4) + each + struct.pack(">I", crc32(each)) for each in chunks)
     return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
-
-
-def _compressed(data: memoryview) -> bytes:
-    """ISA-L's fast loop hashes its own address if it starts a stream, so that builds would differ."""
-    stream = compressobj(1)
-    start = stream.compress(data[:1]) + stream.flush(Z_SYNC_FLUSH)
-    return start + stream.compress(data[1:]) + stream.flush()
 
 
 def _span(start: float, length: float, zoom: float) -> slice:
